@@ -1,0 +1,8 @@
+"""K-means from scratch, and the checks, data and plots of the course that teaches it.
+
+Names load on first use; ``__init__.pyi`` lists them.
+"""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,1 @@
+"""Grading a class: intake, repair, confined execution, feedback and export."""
