@@ -1,0 +1,209 @@
+"""The ``kmeans-lessons`` command: arguments and printing only.
+
+Each command imports what it needs when it runs, so that ``--help`` answers at once.
+"""
+
+import argparse
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from pathlib import Path
+
+Arguments = argparse.Namespace
+LESSON_HELP = "a lesson's name or number, such as 02-lloyd or 2"
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run one command and return its exit status."""
+    parser = make_parser()
+    args = parser.parse_args(argv)
+    try:
+        return args.run(args)
+    except (ValueError, OSError) as error:
+        print(f"kmeans-lessons: {_describe(error)}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("\nkmeans-lessons: interrupted", file=sys.stderr)
+        return 130
+
+
+def start(args: Arguments) -> int:
+    """Copy the lessons to a work folder, never over work, and open JupyterLab."""
+    from kmeans_lessons.course import workspace
+
+    folder = args.folder or Path(workspace.DEFAULT_FOLDER)
+    _show(workspace.copy_lessons(folder))
+    if args.copy_only:
+        return 0
+    from kmeans_lessons.course.lab import open_lab
+
+    return open_lab(folder)
+
+
+def check(args: Arguments) -> int:
+    """Run the checks of your saved notebooks and show your progress."""
+    from kmeans_lessons.grading.home import check_work
+
+    progress = check_work(args.path)
+    print(progress)
+    return 0 if progress.all_passed else 1
+
+
+def build(args: Arguments) -> int:
+    """Make the learners' notebooks/ from solutions/."""
+    from kmeans_lessons.course import build as builder
+
+    if not args.check:
+        _show(builder.build(args.course, args.lessons))
+        return 0
+    if args.lessons:
+        raise ValueError("build --check looks at the whole course. Leave out the lesson names.")
+    problems = builder.find_problems(args.course)
+    _show(problems or ["notebooks/ matches solutions/, and nothing leaks."])
+    return 1 if problems else 0
+
+
+def release(args: Arguments) -> int:
+    """Write a zip of lessons to hand out."""
+    from kmeans_lessons.course.release import release as write_release
+
+    print(f"Wrote {write_release(args.course, args.lessons, args.output)}")
+    return 0
+
+
+def sample(args: Arguments) -> int:
+    """Write a sample class of model-written answers, to try grading on."""
+    from kmeans_lessons.grading.sample import write_sample
+
+    write_sample(args.course, args.lesson, args.output, args.students)
+    print(f"Wrote {args.output}: {args.students} model-written submissions.")
+    return 0
+
+
+def grade(args: Arguments) -> int:
+    """Grade a class, and write feedback and a class report."""
+    from kmeans_lessons.grading.grade import grade as grade_class
+
+    lines = grade_class(
+        args.course,
+        args.lesson,
+        args.path,
+        roster=args.roster,
+        confined=not args.unconfined,
+        jobs=args.jobs,
+        force=args.force,
+        on_progress=_show_progress,
+    )
+    _show(lines)
+    return 0
+
+
+def export(args: Arguments) -> int:
+    """Write the grades as CSV, or into a Canvas or Moodle sheet."""
+    from kmeans_lessons.grading.export import export as export_grades
+
+    lines = export_grades(
+        args.course,
+        args.lesson,
+        args.output,
+        sheet=args.sheet,
+        column=args.column,
+        auto_only=args.auto_only,
+    )
+    _show(lines)
+    return 0
+
+
+def make_parser() -> argparse.ArgumentParser:
+    """Declare every command and its options."""
+    parser = argparse.ArgumentParser(
+        prog="kmeans-lessons",
+        description="A course on k-means. Learners use start and check; instructors, the rest.",
+    )
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(run: Callable[[Arguments], int], *, course: bool = True) -> Callable[..., object]:
+        sub = commands.add_parser(run.__name__, help=run.__doc__, description=run.__doc__)
+        sub.set_defaults(run=run)
+        if course:
+            text = "the course folder (default: the current folder)"
+            sub.add_argument("--course", type=Path, default=Path(), metavar="DIR", help=text)
+        return sub.add_argument
+
+    add = command(start, course=False)
+    add("folder", nargs="?", type=Path, metavar="DIR", help="your work folder (my-lessons)")
+    add("--copy-only", action="store_true", help="do not open JupyterLab")
+
+    add = command(check, course=False)
+    add("path", nargs="?", type=Path, metavar="PATH", help="a notebook or your work folder")
+
+    add = command(build)
+    add("lessons", nargs="*", metavar="LESSON", help="the lessons to build (default: all)")
+    add("--check", action="store_true", help="write nothing; fail on drift or a leak")
+
+    add = command(release)
+    add("lessons", nargs="+", metavar="LESSON", help=LESSON_HELP)
+    add("-o", "--output", type=Path, metavar="FILE", help="the zip to write")
+
+    add = command(sample)
+    add("lesson", metavar="LESSON", help=LESSON_HELP)
+    add("-o", "--output", type=Path, default=Path("class.zip"), metavar="FILE", help="(class.zip)")
+    add("--students", type=_positive, default=12, metavar="N", help="the size of the class (12)")
+
+    add = command(grade)
+    add("lesson", metavar="LESSON", help=LESSON_HELP)
+    add(
+        "path",
+        nargs="?",
+        type=Path,
+        metavar="PATH",
+        help="an LMS download, a folder of notebooks, a folder per student or one notebook "
+        "(default: what is already in submitted/)",
+    )
+    add("--roster", type=Path, metavar="FILE", help="a CSV of the class, to show who is missing")
+    add("--jobs", type=_positive, metavar="N", help="submissions to run at once (all cores)")
+    add("--force", action="store_true", help="run every submission again, changed or not")
+    add("--unconfined", action="store_true", help="run learners' code with all your own rights")
+
+    add = command(export)
+    add("lesson", metavar="LESSON", help=LESSON_HELP)
+    add("-o", "--output", type=Path, metavar="FILE", help="the CSV to write (LESSON-grades.csv)")
+    add("--sheet", type=Path, metavar="FILE", help="a Canvas or Moodle sheet to fill in")
+    add("--column", metavar="TITLE", help="the sheet's column for the grades, if it is unclear")
+    add("--auto-only", action="store_true", help="leave out the written answers")
+    return parser
+
+
+class _Version(argparse.Action):
+    """Looks the version up only when asked: reading package metadata is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: object, **__: object) -> None:
+        from importlib.metadata import version
+
+        print(f"kmeans-lessons {version('kmeans-lessons')}")
+        parser.exit()
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError(f"{text!r} is not a whole number above 0")
+    return int(text)
+
+
+def _describe(error: Exception) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}"
+    return str(error)
+
+
+def _show(lines: Iterable[str]) -> None:
+    for line in lines:
+        print(line, flush=True)
+
+
+def _show_progress(done: int, total: int) -> None:
+    """Count in place on a terminal; in a log, write about ten lines."""
+    if sys.stderr.isatty():
+        print(f"\rGrading: {done} of {total}", end="\n" * (done == total), file=sys.stderr)
+    elif done == total or done % max(1, total // 10) == 0:
+        print(f"Grading: {done} of {total}", file=sys.stderr)
