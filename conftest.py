@@ -1,0 +1,62 @@
+"""How `pytest --nbval` runs the notebooks.
+
+In solutions/ every output must match the stored one. In notebooks/ nothing is compared, and the
+only error allowed is the NotImplementedError of an exercise that is still blank.
+"""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from nbval.plugin import IPyNbCell
+
+ROOT = Path(__file__).resolve().parent
+
+
+def pytest_configure(config):
+    option = config.option
+    option.nbval_current_env = not option.nbval_kernel_name
+    option.nbval_sanitize_with = option.nbval_sanitize_with or ROOT / "tests/nbval-sanitize.cfg"
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_make_scheduler(config, log):
+    """Give each file whole to one worker: a notebook's cells must run in order, in one kernel."""
+    from xdist.scheduler import LoadFileScheduling
+
+    config.option.loadscopereorder = False  # The notebooks come last, and even out the workers.
+    return LoadFileScheduling(config, log)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item):
+    if not isinstance(item, IPyNbCell):
+        return (yield)
+    item.output_timeout = 60
+    if item.cell_num == 0:
+        move_kernel_to_scratch(item.parent)
+    if item.path.resolve().is_relative_to(ROOT / "notebooks"):
+        item.options.update(check=False, check_exception=True)
+        result = yield
+        allow_only_blank_answers(item)
+        return result
+    if item.options["check"] and item.cell.execution_count is None and item.cell.source.strip():
+        item.raise_cell_error("No output is stored to compare with. Run `make outputs`.")
+    return (yield)
+
+
+def move_kernel_to_scratch(notebook):
+    """Run in a copy of the lesson's folder, so that files which it saves stay out of the course."""
+    scratch = tempfile.TemporaryDirectory()
+    notebook.addfinalizer(scratch.cleanup)
+    shutil.copytree(notebook.path.parent, scratch.name, dirs_exist_ok=True)
+    request = notebook.kernel.execute_cell_input(f"__import__('os').chdir({scratch.name!r})")
+    notebook.kernel.await_reply(request, timeout=60)
+
+
+def allow_only_blank_answers(item):
+    for output in item.test_outputs:
+        if output.output_type == "error" and output.ename != "NotImplementedError":
+            message = f"A blank lesson raised {output.ename}"
+            item.raise_cell_error(message, "\n".join(output.traceback))

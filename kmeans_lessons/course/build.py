@@ -1,0 +1,147 @@
+"""Generating ``notebooks/`` from ``solutions/``, and checking that the two agree."""
+
+from collections.abc import Iterable
+from pathlib import Path
+
+from traitlets.config import Config
+
+from ..bundled import PACKAGE
+from .config import course_config
+from .files import list_files, read_files, write_atomically
+from .leaks import find_leaks, find_secrets
+from .learner_copy import learner_copy, notebook_bytes
+from .lessons import NOTEBOOKS_FOLDER, SOLUTIONS_FOLDER, Lesson, choose_lessons
+from .markers import marker_problems
+from .work import holds_work, stamp_page
+
+
+def build(course: Path, lessons: list[str] | None = None) -> list[str]:
+    """Write the learner's copy of the named lessons (default: all) and the pages beside them.
+
+    Returns lines that say what changed. Raises ValueError, having written nothing, if a solution
+    is faulty or a file to be replaced holds someone's work.
+    """
+    chosen = choose_lessons(course / SOLUTIONS_FOLDER, lessons)
+    files = learner_files(course, chosen)
+    target = course / NOTEBOOKS_FOLDER
+    changed = {name: data for name, data in files.items() if _differs(target / name, data)}
+    refuse_to_lose_work(target, changed, files)
+
+    lines = []
+    for name, data in changed.items():
+        write_atomically(target / name, data)
+        lines.append(f"Wrote {_shown(name)}.")
+    for name in _strays(target, files, chosen if lessons else None):
+        if holds_work(target / name):
+            lines.append(f"Left {_shown(name)} alone: it has no source, and may be someone's work.")
+        else:
+            (target / name).unlink()
+            lines.append(f"Removed {_shown(name)}: it has no source.")
+    return lines or [f"{NOTEBOOKS_FOLDER}/ is up to date."]
+
+
+def find_problems(course: Path, lessons: list[str] | None = None) -> list[str]:
+    """List faulty solutions, drift and leaks, for the named lessons or all. Changes nothing."""
+    chosen = choose_lessons(course / SOLUTIONS_FOLDER, lessons)
+    if problems := _source_problems(chosen):
+        return problems
+    files = _generate(course, chosen, course_config(course))
+    target = course / NOTEBOOKS_FOLDER
+    for name, data in files.items():
+        if _differs(target / name, data):
+            state = "differs from its source" if (target / name).exists() else "is missing"
+            problems.append(f"{_shown(name)} {state}. Run `kmeans-lessons build`.")
+    for name in _strays(target, files, chosen if lessons else None):
+        problems.append(f"{_shown(name)} has no source in {SOLUTIONS_FOLDER}/. Move it away.")
+    problems += _leaks(chosen, files) + _leaks(chosen, read_files(target))
+    return list(dict.fromkeys(problems + package_leaks(course, chosen)))
+
+
+def learner_files(
+    course: Path, lessons: list[Lesson], config: Config | None = None
+) -> dict[Path, bytes]:
+    """What ``notebooks/`` should hold for these lessons; ValueError if it would not be safe."""
+    refuse(_source_problems(lessons))
+    files = _generate(course, lessons, config or course_config(course))
+    refuse(_leaks(lessons, files))
+    return files
+
+
+def package_leaks(course: Path, lessons: list[Lesson]) -> list[str]:
+    """Leaks in the course's own copy of the package, or else in the installed one."""
+    package = course / PACKAGE.name if (course / PACKAGE.name).is_dir() else PACKAGE
+    files = {
+        package.name / name: (package / name).read_bytes()
+        for name in list_files(package)
+        if name.parts[0] != "_bundled"
+    }
+    return find_leaks([secret for lesson in lessons for secret in find_secrets(lesson)], files)
+
+
+def refuse_to_lose_work(target: Path, doomed: Iterable[Path], files: dict[Path, bytes]) -> None:
+    """Raise ValueError if replacing or deleting these files in `target` would lose work.
+
+    A lesson's pictures and other side files carry no stamp, and follow their source.
+    """
+    side_files = {name for name in files if name.suffix != ".ipynb" and not _is_page(name)}
+    refuse(
+        [
+            f"{_shown(name)} holds someone's work. Move it somewhere safe, then try again."
+            for name in doomed
+            if name not in side_files and holds_work(target / name, files.get(name))
+        ]
+    )
+
+
+def refuse(problems: list[str]) -> None:
+    """Raise one ValueError that lists the problems, if there are any."""
+    if problems:
+        raise ValueError("\n".join([*problems, "Nothing was written."]))
+
+
+def _source_problems(lessons: list[Lesson]) -> list[str]:
+    problems = []
+    for lesson in lessons:
+        problems += marker_problems(lesson)
+        problems += [
+            f"{lesson.name}: {name} is a second notebook in the lesson's folder. Move it away."
+            for name in list_files(lesson.path.parent)
+            if name.suffix == ".ipynb" and name != Path(lesson.path.name)
+        ]
+    return problems
+
+
+def _generate(course: Path, lessons: list[Lesson], config: Config) -> dict[Path, bytes]:
+    source = course / SOLUTIONS_FOLDER
+    files = {Path(page.name): page.read_bytes() for page in sorted(source.glob("[!.]*.md"))}
+    for lesson in lessons:
+        files |= {lesson.name / name: data for name, data in read_files(lesson.path.parent).items()}
+        files[lesson.path.relative_to(source)] = notebook_bytes(learner_copy(lesson, config))
+    return {name: stamp_page(data) if _is_page(name) else data for name, data in files.items()}
+
+
+def _is_page(name: Path) -> bool:
+    return len(name.parts) == 1
+
+
+def _leaks(lessons: list[Lesson], files: dict[Path, bytes]) -> list[str]:
+    shown = {NOTEBOOKS_FOLDER / name: data for name, data in files.items()}
+    return find_leaks([secret for lesson in lessons for secret in find_secrets(lesson)], shown)
+
+
+def _strays(target: Path, files: dict[Path, bytes], within: list[Lesson] | None) -> list[Path]:
+    """The files in `target` that no source accounts for, optionally in some lessons only."""
+    return [
+        name
+        for name in list_files(target)
+        if name not in files
+        and (within is None or name.parts[0] in [lesson.name for lesson in within])
+    ]
+
+
+def _differs(path: Path, data: bytes) -> bool:
+    return not path.is_file() or path.read_bytes() != data
+
+
+def _shown(name: Path) -> str:
+    return f"{NOTEBOOKS_FOLDER}/{name.as_posix()}"

@@ -1,0 +1,30 @@
+"""Listing and writing the course's files."""
+
+import uuid
+from pathlib import Path
+
+
+def write_atomically(path: Path, data: bytes) -> None:
+    """Write a file, making its folder; a reader sees the old contents or the new, never part."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    partial = path.with_name(f".{uuid.uuid4().hex}.partial")
+    try:
+        partial.write_bytes(data)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def list_files(folder: Path) -> list[Path]:
+    """List the files below a folder, relative to it, without hidden files and caches."""
+    names = (path.relative_to(folder) for path in folder.rglob("*") if path.is_file())
+    return sorted(
+        name
+        for name in names
+        if not any(part.startswith(".") or part == "__pycache__" for part in name.parts)
+    )
+
+
+def read_files(folder: Path) -> dict[Path, bytes]:
+    """Read every file that `list_files` lists."""
+    return {name: (folder / name).read_bytes() for name in list_files(folder)}

@@ -1,0 +1,88 @@
+"""Turning a solution into the learner's copy, with nbgrader's preprocessors and two of ours."""
+
+import contextlib
+from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
+
+import nbformat
+from nbformat import NotebookNode
+from nbgrader.preprocessors import ClearOutput, NbGraderPreprocessor
+from nbgrader.utils import is_grade, is_solution
+from traitlets.config import Config
+from traitlets.utils.importstring import import_item
+
+from .config import SAVE_TO_GRADEBOOK
+from .lessons import Lesson
+from .work import stamp_notebook
+
+STILL_TAG = "still"
+
+_KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
+_TRACES_OF_A_RUN = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode")
+
+
+def learner_copy(lesson: Lesson, config: Config) -> NotebookNode:
+    """Run the steps of ``nbgrader generate_assignment`` in memory, without a gradebook."""
+    notebook = lesson.read()
+    resources: dict[str, Any] = {}
+    with contextlib.chdir(Path(config.CourseDirectory.root)):
+        for step in config.GenerateAssignment.preprocessors:
+            if step != SAVE_TO_GRADEBOOK:
+                preprocessor = import_item(step) if isinstance(step, str) else step
+                notebook, resources = preprocessor(config=config)(notebook, resources)
+    return notebook
+
+
+def notebook_bytes(notebook: NotebookNode) -> bytes:
+    """A notebook as Jupyter and nbgrader save it."""
+    return f"{nbformat.writes(notebook)}\n".encode()
+
+
+def tidy_metadata(notebook: NotebookNode) -> None:
+    """Drop what depends on who ran the notebook: timings, widget state, kernel and version."""
+    notebook.metadata = nbformat.from_dict(
+        {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
+    )
+    for cell in notebook.cells:
+        for key in _TRACES_OF_A_RUN:
+            cell.metadata.pop(key, None)
+
+
+def still_pictures(cell: NotebookNode) -> list[NotebookNode]:
+    """The stored pictures of a teaching cell that is tagged ``still``."""
+    if STILL_TAG not in cell.metadata.get("tags", []) or is_grade(cell) or is_solution(cell):
+        return []
+    return [
+        output
+        for output in cell.get("outputs", [])
+        if output.output_type == "display_data"
+        and any(kind.startswith("image/") for kind in output.data)
+    ]
+
+
+class ClearOutputButStills(ClearOutput):
+    """Clear every output except the pictures that stand in for widgets where no kernel runs."""
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict, cell_index: int
+    ) -> tuple[NotebookNode, dict]:
+        pictures = still_pictures(cell)
+        cell, resources = super().preprocess_cell(cell, resources, cell_index)
+        if pictures:
+            # JupyterLab shows a count of 0 as "not run"; nbval rejects outputs with no count.
+            cell.outputs, cell.execution_count = pictures, 0
+        return cell, resources
+
+
+class Finish(NbGraderPreprocessor):
+    """Tidy the metadata, drop pictures that only removed text showed, and stamp the copy."""
+
+    def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+        tidy_metadata(nb)
+        for cell in nb.cells:
+            for name in list(cell.get("attachments", {})):
+                if f"attachment:{name}" not in unquote(cell.source):
+                    del cell.attachments[name]
+        stamp_notebook(nb)
+        return nb, resources

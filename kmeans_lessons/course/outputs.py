@@ -1,0 +1,117 @@
+"""Refreshing the outputs stored in ``solutions/``: ``make outputs [LESSON=02-lloyd]``."""
+
+import hashlib
+import re
+import shutil
+import sys
+import tempfile
+from pathlib import Path
+from typing import Any
+
+from nbclient import NotebookClient
+from nbclient.exceptions import CellExecutionError, CellTimeoutError, DeadKernelError
+from nbconvert.filters import strip_ansi
+from nbformat import NotebookNode
+
+from .build import build
+from .environment import use_this_environment
+from .files import write_atomically
+from .learner_copy import notebook_bytes, tidy_metadata
+from .lessons import NOTEBOOKS_FOLDER, SOLUTIONS_FOLDER, Lesson, choose_lessons, find_lessons
+
+MAX_LESSON_BYTES = 1_000_000
+WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+
+
+def refresh_outputs(course: Path, lesson: Lesson) -> list[str]:
+    """Run a solution, store its outputs and rebuild the learner's copy; return lines to print.
+
+    Raises ValueError, leaving the file as it was, if a cell fails or the result is too large.
+    """
+    before = lesson.path.read_bytes()
+    notebook = lesson.read()
+    _run(lesson, notebook)
+    tidy_metadata(notebook)
+    built = [old for old in find_lessons(course / NOTEBOOKS_FOLDER) if old.name == lesson.name]
+    _settle_ids(notebook, built[0].read().cells if built else [])
+    data = notebook_bytes(notebook)
+    if len(data) > MAX_LESSON_BYTES:
+        raise ValueError(
+            f"{lesson.name} would take {len(data):,} bytes, and the limit is "
+            f"{MAX_LESSON_BYTES:,}. Show fewer or smaller pictures."
+        )
+    if lesson.path.read_bytes() != before:
+        raise ValueError(f"{lesson.path} was saved while it ran. Run this again.")
+    write_atomically(lesson.path, data)
+    return [f"Ran {lesson.name}: {len(data) / 1000:.0f} kB.", *build(course, [lesson.name])]
+
+
+class _Client(NotebookClient):
+    """Record outputs as nbval sees them: it neither clears any nor gives them to a widget."""
+
+    def clear_output(self, *args: Any, **options: Any) -> None:
+        return None
+
+    def handle_comm_msg(self, *args: Any, **options: Any) -> None:
+        return None
+
+
+def _run(lesson: Lesson, notebook: NotebookNode) -> None:
+    """Run in a copy of the lesson's folder, so that files which it saves stay out of the course."""
+    use_this_environment()
+    client = _Client(
+        notebook, kernel_name="python3", timeout=600, iopub_timeout=30, coalesce_streams=True
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        try:
+            client.execute(cwd=str(shutil.copytree(lesson.path.parent, Path(scratch, lesson.name))))
+        except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
+            raise ValueError(f"{lesson.name} failed.\n{strip_ansi(str(error))}") from error
+    for cell in notebook.cells:
+        for output in cell.get("outputs", []):
+            if output.get("name") == "stderr":
+                raise ValueError(
+                    f"{lesson.name} wrote to stderr, which would differ between machines.\n"
+                    f"{cell.source}\n\n{output.text}"
+                )
+            # The id of a widget changes at every run, and means nothing without its kernel.
+            output.get("data", {}).pop(WIDGET_VIEW, None)
+
+
+def _settle_ids(notebook: NotebookNode, built: list[NotebookNode]) -> None:
+    """Give cells ids that last, even through a tool such as jupytext that makes new ones.
+
+    A graded cell goes by its grade_id. Another keeps its id from the last build, found by that id
+    or by its text. A new cell's id comes from its text.
+    """
+    notebook.nbformat_minor = 5
+    old_ids = {cell.get("id") for cell in built} - {None}
+    old_by_text = {cell.source: cell.get("id") for cell in built}
+    taken: set[str] = set()
+    for cell in notebook.cells:
+        name = (
+            cell.metadata.get("nbgrader", {}).get("grade_id")
+            or (cell.id if cell.get("id") in old_ids else old_by_text.get(cell.source))
+            or _short_hash(cell.source)
+        )
+        while name in taken or not re.fullmatch(r"[\w-]{1,64}", name, re.ASCII):
+            name = _short_hash(name)
+        cell.id = name
+        taken.add(name)
+
+
+def _short_hash(text: str) -> str:
+    return hashlib.sha256(text.encode()).hexdigest()[:8]
+
+
+def main(names: list[str]) -> None:
+    """Refresh the named lessons, or all, of the course in the current folder."""
+    try:
+        for lesson in choose_lessons(Path(SOLUTIONS_FOLDER), names):
+            print(*refresh_outputs(Path(), lesson), sep="\n", flush=True)
+    except ValueError as error:
+        sys.exit(str(error))
+
+
+if __name__ == "__main__":
+    main(sys.argv[1:])

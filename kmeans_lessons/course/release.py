@@ -1,0 +1,134 @@
+"""A zip to hand out: blank lessons, the package that they import, and how to install it."""
+
+import base64
+import hashlib
+import io
+import re
+import zipfile
+from collections.abc import Mapping
+from importlib.metadata import distribution
+from pathlib import Path
+
+from ..bundled import DATA, PACKAGE
+from .build import learner_files, package_leaks, refuse
+from .files import read_files, write_atomically
+from .lessons import SOLUTIONS_FOLDER, Lesson, choose_lessons
+
+_WHEEL = "Wheel-Version: 1.0\nGenerator: kmeans-lessons\nRoot-Is-Purelib: true\nTag: py3-none-any\n"
+
+_INSTRUCTIONS = """\
+# K-means lessons
+
+{contents}
+
+## Set up
+
+You need Python 3.11 or newer. Open a terminal in this folder and run:
+
+```sh
+python3 -m venv .venv
+source .venv/bin/activate
+python -m pip install ./{wheel}
+```
+
+On Windows, the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activate`.
+
+## Work
+
+```sh
+kmeans-lessons start .
+```
+
+This opens JupyterLab. Write your answers in the cells that ask for them, and save.
+Next time, run the `activate` line again first.
+
+## Hand in
+
+```sh
+kmeans-lessons check .
+```
+
+This runs the checks of your saved notebooks afresh. Then hand in each lesson's `.ipynb` file.
+"""
+
+
+def release(course: Path, lessons: list[str], output: Path | None) -> Path:
+    """Write a zip of the named lessons, made afresh from their solutions, and return its path.
+
+    Raises ValueError, having written nothing, if it would give anything away.
+    """
+    chosen = choose_lessons(course / SOLUTIONS_FOLDER, lessons)
+    name = chosen[0].name if len(chosen) == 1 else "kmeans-" + "-".join(_numbers(chosen))
+    output = output or Path(f"{name}-handout.zip")
+    _check_output(output)
+    files = learner_files(course, chosen)
+    refuse(package_leaks(course, chosen))
+
+    wheel_name, wheel = _wheel(files)
+    contents = "\n".join(f"- [{each.title}]({each.name}/{each.path.name})" for each in chosen)
+    instructions = _INSTRUCTIONS.format(contents=contents, wheel=wheel_name)
+    files = files | {Path(wheel_name): wheel, Path("README.md"): instructions.encode()}
+    write_atomically(output, _zip({f"{name}-handout" / path: data for path, data in files.items()}))
+    return output
+
+
+def _numbers(lessons: list[Lesson]) -> list[str]:
+    return [lesson.name.partition("-")[0] for lesson in lessons]
+
+
+def _check_output(output: Path) -> None:
+    """Replace only an earlier release: a slip of the name must not cost a class's submissions."""
+    if output.is_dir():
+        raise ValueError(f"{output} is a folder. Name the zip to write, such as lessons.zip.")
+    if not output.exists() or not output.stat().st_size:
+        return
+    if zipfile.is_zipfile(output):
+        with zipfile.ZipFile(output) as archive:
+            if any(Path(name).match(f"{PACKAGE.name}-*+*.whl") for name in archive.namelist()):
+                return
+    raise ValueError(f"{output} exists, and is not an earlier release. Choose another name.")
+
+
+def _wheel(notebooks: Mapping[Path, bytes]) -> tuple[str, bytes]:
+    """Pack the installed package, with only these notebooks, so learners get the same checks.
+
+    The version ends in a hash of the contents, so that pip installs a later release over it.
+    """
+    root = Path(PACKAGE.name)
+    files = {root / n: data for n, data in read_files(PACKAGE).items() if n.parts[0] != "_bundled"}
+    files |= {root / "_bundled/data" / name: data for name, data in read_files(DATA).items()}
+    files |= {root / "_bundled/notebooks" / name: data for name, data in notebooks.items()}
+
+    installed = distribution("kmeans-lessons")
+    edition = hashlib.sha256(_record(files).encode()).hexdigest()[:8]
+    version = f"{installed.version.partition('+')[0]}+r{edition}"
+    metadata = installed.read_text("METADATA") or ""
+    info = Path(f"{root}-{version}.dist-info")
+    texts = {
+        "METADATA": re.sub("(?m)^Version: .*", f"Version: {version}", metadata, count=1),
+        "WHEEL": _WHEEL,
+        "entry_points.txt": installed.read_text("entry_points.txt") or "",
+    }
+    files |= {info / name: text.encode() for name, text in texts.items()}
+    files[info / "RECORD"] = f"{_record(files)}{info}/RECORD,,\n".encode()
+    return f"{root}-{version}-py3-none-any.whl", _zip(files)
+
+
+def _record(files: Mapping[Path, bytes]) -> str:
+    """A wheel's list of its files, with the hash and size of each."""
+    rows = []
+    for path, data in files.items():
+        digest = base64.urlsafe_b64encode(hashlib.sha256(data).digest()).decode().rstrip("=")
+        rows.append(f'"{path.as_posix()}",sha256={digest},{len(data)}\n')
+    return "".join(rows)
+
+
+def _zip(files: Mapping[Path, bytes]) -> bytes:
+    """Zip files with fixed dates and modes, so that the same files give the same bytes."""
+    buffer = io.BytesIO()
+    with zipfile.ZipFile(buffer, "w") as archive:
+        for path, data in files.items():
+            entry = zipfile.ZipInfo(path.as_posix())
+            entry.external_attr = 0o100644 << 16
+            archive.writestr(entry, data, zipfile.ZIP_DEFLATED)
+    return buffer.getvalue()

@@ -1,0 +1,99 @@
+"""What ``nbgrader_config.py`` plugs into nbgrader's own commands to make them safe."""
+
+import ast
+import builtins
+from pathlib import Path
+from typing import Any
+
+from nbconvert.exporters import NotebookExporter
+from nbformat import NotebookNode
+from nbformat.v4 import new_output
+from nbgrader.converters import GenerateAssignment, NbGraderException
+from nbgrader.preprocessors import ClearHiddenTests, ClearMarkScheme
+from nbgrader.utils import is_grade, is_locked, is_task
+
+from .build import learner_files, refuse_to_lose_work
+from .files import list_files
+from .lessons import choose_lessons
+from .markers import HIDDEN_TESTS, regions
+
+
+class GuardedExporter(NotebookExporter):
+    """Stop ``generate_assignment`` if it would delete work or give an answer away.
+
+    The command deletes a lesson's folder in ``notebooks/`` before it calls any hook or
+    preprocessor. Making its exporter is the one earlier step that a setting can change.
+    """
+
+    def __init__(self, parent: GenerateAssignment, **options: Any) -> None:
+        super().__init__(parent=parent, **options)
+        course = Path(parent.coursedir.root)
+        names = [Path(folder).name for folder in parent.assignments]
+        target = course / parent.coursedir.release_directory
+        doomed = [name for name in list_files(target) if name.parts[0] in names]
+        try:
+            lessons = choose_lessons(course / parent.coursedir.source_directory, names)
+            refuse_to_lose_work(target, doomed, learner_files(course, lessons))
+        except ValueError as error:
+            self.log.error("%s", error)
+            raise NbGraderException(str(error)) from error
+
+
+class HideTests(ClearHiddenTests):
+    """Keep hidden tests out of feedback: their source, and any output that could repeat them.
+
+    Once a hidden test has run, the learner's code may print its inputs from any later cell.
+    So from there on all outputs go, and each test cell gets a short verdict instead.
+    """
+
+    def preprocess(self, nb: NotebookNode, resources: dict) -> tuple[NotebookNode, dict]:
+        nb.metadata.pop("widgets", None)
+        self.tests_have_run = False
+        return super().preprocess(nb, resources)
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict, cell_index: int
+    ) -> tuple[NotebookNode, dict]:
+        if cell.cell_type != "code":
+            return cell, resources
+        is_test = is_grade(cell) and is_locked(cell)
+        hidden = regions(cell.source, HIDDEN_TESTS) if is_test else []
+        self.tests_have_run |= bool(hidden)
+        if self.tests_have_run:
+            cell.outputs = [new_output("stream", text=_verdict(cell))] if is_test else []
+        if hidden:
+            return super().preprocess_cell(cell, resources, cell_index)
+        return cell, resources
+
+
+class HideMarkSchemes(ClearMarkScheme):
+    """Clear the mark schemes that autograding puts back into task cells."""
+
+    def preprocess_cell(
+        self, cell: NotebookNode, resources: dict, cell_index: int
+    ) -> tuple[NotebookNode, dict]:
+        if is_task(cell):
+            return super().preprocess_cell(cell, resources, cell_index)
+        return cell, resources
+
+
+def _verdict(cell: NotebookNode) -> str:
+    """Only `check` words its messages so that they are safe; of other errors, give the kind."""
+    error = next((output for output in cell.outputs if output.output_type == "error"), None)
+    if error is None:
+        return "The tests ran without an error."
+    if error.ename == "NotImplementedError":
+        return "Not attempted."
+    if error.ename == "CheckFailed" and _only_checks(cell.source):
+        return error.evalue
+    kind = f" with {error.ename}" if hasattr(builtins, error.ename) else ""
+    return f"A test failed{kind}."
+
+
+def _only_checks(source: str) -> bool:
+    """Whether the answer is reached only through `check`, so that no error can be its own."""
+    try:
+        statements = ast.parse(source).body
+    except SyntaxError:
+        return False
+    return all(ast.unparse(statement).startswith("check(") for statement in statements)

@@ -1,0 +1,16 @@
+"""Settings for nbgrader's own commands, for Formgrader and for `kmeans-lessons`.
+
+The defaults are in kmeans_lessons/course/config.py: lessons go from solutions/ to notebooks/,
+a warning costs no marks, and feedback shows no hidden test. Add your own settings at the end.
+"""
+
+from pathlib import Path
+
+from kmeans_lessons.course.config import default_config
+
+c = get_config()  # noqa: F821
+c.merge(default_config(Path(__file__).parent))
+
+# Released and submitted work passes through exchange/, beside this file. On a shared server,
+# choose a folder that students can reach, outside the one that holds solutions/:
+# c.Exchange.root = "/srv/nbgrader/exchange"
