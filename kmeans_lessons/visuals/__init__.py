@@ -1,1 +1,5 @@
-"""Plots."""
+"""The plots that lessons share, and widgets over them. Names load on first use."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -1,0 +1,165 @@
+"""Watching a learner's code while it runs: a time limit, and calls that it should not make."""
+
+from __future__ import annotations
+
+import ctypes
+import signal
+import sys
+import threading
+import time
+import traceback
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import wraps
+from types import FrameType
+from typing import Any
+
+CPU_SECONDS = 5.0
+WAIT_SECONDS = 15.0
+_TICK = 0.05
+
+# Loading a library or compiling its kernels is slow once, and is not the answer's doing.
+_PREPARATION = ("importlib._bootstrap", "numba.core")
+_CLUSTERING_CODE = (
+    "kmeans_lessons.clustering",
+    "kmeans_lessons.checks.lessons",
+    "sklearn.cluster",
+    "sklearn.metrics.cluster",
+    "scipy.cluster",
+)
+
+
+class OutOfTime(BaseException):
+    """Raised inside an answer to stop it. ``except Exception`` does not catch it."""
+
+
+def _is_preparing(frame: FrameType | None) -> bool:
+    """Whether a library is loading, somewhere between this frame and the check that led to it."""
+    for each, _ in traceback.walk_stack(frame) if frame else ():
+        module = str(each.f_globals.get("__name__"))
+        if module.startswith(_PREPARATION):
+            return True
+        if module == f"{__package__}.engine":
+            break
+    return False
+
+
+class Clock:
+    """The time that one check allows an answer, over all its calls.
+
+    It counts processor time, so that a busy machine fails nobody, and allows longer for waiting.
+    """
+
+    def __init__(self, namespace: dict[str, Any]) -> None:
+        self.namespace = namespace
+        self.expired = False
+        self._cpu = self._waited = 0.0
+        self._last = (0.0, 0.0)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """Run the clock, and raise OutOfTime in the body once the time is used up."""
+        self._last = (time.process_time(), time.monotonic())
+        has_alarm = hasattr(signal, "setitimer")
+        on_main = threading.current_thread() is threading.main_thread()
+        with self._alarm() if has_alarm and on_main else self._watcher():
+            yield
+        self._count(None)
+
+    def _count(self, frame: FrameType | None) -> bool:
+        before, self._last = self._last, (time.process_time(), time.monotonic())
+        if _is_preparing(frame):
+            return False
+        waited = self._last[1] - before[1]
+        self._waited += waited
+        self._cpu += min(waited, self._last[0] - before[0])  # Several busy threads count once.
+        self.expired = self._cpu > CPU_SECONDS or self._waited > WAIT_SECONDS
+        return self.expired
+
+    @contextmanager
+    def _alarm(self) -> Iterator[None]:
+        handler = signal.signal(signal.SIGALRM, self._on_alarm)
+        timer = signal.setitimer(signal.ITIMER_REAL, _TICK, _TICK)
+        tracer = sys.gettrace()
+        try:
+            yield
+        finally:
+            signal.setitimer(signal.ITIMER_REAL, 0)
+            sys.settrace(tracer)
+            signal.signal(signal.SIGALRM, signal.SIG_DFL if handler is None else handler)
+            signal.setitimer(signal.ITIMER_REAL, *timer)
+
+    def _on_alarm(self, _signal: int, frame: FrameType | None) -> None:
+        if frame is None or not self._count(frame) or frame.f_globals is globals():
+            return
+        # A bare ``except:`` would swallow the exception, so its first line raises another.
+        for each, _ in traceback.walk_stack(frame):
+            if each.f_globals.get("__name__") == f"{__package__}.trials":
+                break
+            if each.f_globals is self.namespace:
+                each.f_trace = _raise_at_next_line
+        sys.settrace(lambda *_: None)
+        raise OutOfTime
+
+    @contextmanager
+    def _watcher(self) -> Iterator[None]:
+        """Where no alarm signal reaches this thread (Windows), a second thread interrupts it."""
+        target, done = threading.get_ident(), threading.Event()
+
+        def watch() -> None:
+            while not done.wait(_TICK):
+                if self._count(sys._current_frames().get(target)) and not done.is_set():
+                    interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
+                    interrupt(ctypes.c_ulong(target), ctypes.py_object(OutOfTime))
+
+        threading.Thread(target=watch, daemon=True).start()
+        try:
+            yield
+        finally:
+            done.set()
+
+
+def _raise_at_next_line(_frame: FrameType, event: str, _argument: Any) -> Any:
+    if event == "line":
+        raise OutOfTime
+    return _raise_at_next_line
+
+
+class Borrowed(BaseException):
+    """Raised inside a from-scratch answer when it calls a library's clustering code."""
+
+
+class Lookout:
+    """Notices a call into clustering code, under whatever name the answer reaches it."""
+
+    def __init__(self) -> None:
+        self.seen: str | None = None
+
+    def watching(self, function: Callable[..., Any]) -> Callable[..., Any]:
+        """The same function, stopped at its first borrowed call."""
+        return traced(function, self._on_call)
+
+    def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> None:
+        module = frame.f_globals.get("__name__") or ""
+        is_clustering = module.startswith(_CLUSTERING_CODE) or (
+            module == "sklearn.metrics.pairwise" and "argmin" in frame.f_code.co_name
+        )
+        is_lookup = frame.f_code.co_name in ("__getattr__", "__setattr__")
+        if is_clustering and not is_lookup and not _is_preparing(frame):
+            self.seen = module
+            raise Borrowed
+
+
+def traced(function: Callable[..., Any], tracer: Any) -> Callable[..., Any]:
+    """The same function, run under another tracer. With None, the lookout does not see inside."""
+
+    @wraps(function, assigned=("__name__",), updated=())
+    def call(*arguments: Any, **options: Any) -> Any:
+        before = sys.gettrace()
+        sys.settrace(tracer)
+        try:
+            return function(*arguments, **options)
+        finally:
+            sys.settrace(before)
+
+    return call

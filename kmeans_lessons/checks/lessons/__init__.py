@@ -1,0 +1,1 @@
+"""One module for each lesson. Its ``EXERCISES`` list declares how the answers are judged."""

@@ -1,0 +1,94 @@
+"""Every exercise, against its notebook, the bank of answers and mutants of its solution."""
+
+import pytest
+
+from kmeans_lessons.checks import CheckFailed, check, find_exercise, guard
+from kmeans_lessons.checks.registry import all_exercises
+from tests.checks import bank
+from tests.checks.mutants import mutants
+from tests.checks.solutions import BY_NAME, LESSONS, WRITTEN
+
+bank.load()
+each_exercise = pytest.mark.parametrize("written", WRITTEN, ids=lambda w: f"{w.lesson}-{w.name}")
+
+
+def _id(filed):
+    return f"{getattr(BY_NAME.get(filed.exercise), 'lesson', '')}-{filed}"
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(guard, "CPU_SECONDS", 1.0)
+
+
+@pytest.mark.parametrize("filed", bank.RIGHT, ids=_id)
+def test_right_answer_passes(filed, capsys):
+    check(filed.exercise, filed.answer)
+    BY_NAME[filed.exercise].run_hidden(filed.answer)
+    printed = capsys.readouterr()
+    assert printed.out.startswith(f"✓ {filed.exercise}")
+    assert printed.out.count("✓") == 1
+    assert printed.err == ""
+
+
+@pytest.mark.parametrize("filed", bank.WRONG, ids=_id)
+def test_wrong_answer_fails_with_its_name(filed, impatient):
+    with pytest.raises(CheckFailed) as failure:
+        check(filed.exercise, filed.answer)
+    assert failure.value.mistake == filed.mistake, str(failure.value)
+    if BY_NAME[filed.exercise].hidden:
+        with pytest.raises(CheckFailed):
+            BY_NAME[filed.exercise].run_hidden(filed.answer)
+
+
+@each_exercise
+def test_exercise_is_complete(written):
+    exercise = find_exercise(written.name)
+    assert written.visible.strip().replace("\n", "").replace(" ", "").replace(",)", ")") == (
+        f'check("{written.name}",{written.name})'
+    )
+    assert f"`{written.name}" in written.prompt
+    assert len(exercise.hints) in (2, 3)
+    assert exercise.is_value or "check(" in written.hidden
+    declared = {mistake.id for mistake in exercise.mistakes}
+    shown = {filed.mistake for filed in bank.WRONG if filed.exercise == written.name}
+    assert len(declared) >= 2
+    assert declared <= shown
+    assert any(filed.exercise == written.name for filed in bank.RIGHT)
+
+
+@each_exercise
+def test_solution_passes_whatever_seed_an_instructor_picks(written):
+    solution = written.namespace()[written.name]
+    check(written.name, solution)
+    written.run_hidden(solution)
+    for seed in range(1, 4):
+        check(written.name, solution, seed=seed)
+
+
+@each_exercise
+def test_every_mutant_that_breaks_the_contract_is_caught(written, impatient):
+    if find_exercise(written.name).is_value:
+        pytest.skip("a value has no code to mutate")
+    survivors = set()
+    for line, source in mutants(written.solution):
+        namespace = written.namespace()
+        exec(source, namespace)
+        try:
+            check(written.name, namespace[written.name])
+        except CheckFailed:
+            continue
+        survivors.add(line)
+    assert survivors == set(bank.HARMLESS.get(written.name, ()))
+
+
+def test_each_exercise_is_declared_once_and_used_once():
+    declared = sorted(exercise.name for exercise in all_exercises())
+    assert declared == sorted(BY_NAME) == sorted(written.name for written in WRITTEN)
+
+
+def test_size_of_the_course():
+    code = [w for w in WRITTEN if w.hidden and not find_exercise(w.name).is_value]
+    assert len(LESSONS) == 10
+    assert len(WRITTEN) >= 62
+    assert len(code) >= 40
