@@ -1,0 +1,84 @@
+"""Compile kernels, and share their rows out between threads.
+
+Kernels release the GIL and run on ordinary Python threads. Numba's own ``prange`` is avoided
+because it does not survive a fork, or two callers at once.
+"""
+
+import os
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from typing import Any
+
+from numba import njit
+
+from .lanes import LANES
+
+# Work is counted in steps: about one coordinate of one distance, or a tenth of a nanosecond.
+STEPS_WORTH_A_THREAD = 3_000_000
+STEPS_BETWEEN_INTERRUPTS = 400_000_000
+
+
+def kernel(function: Callable[..., Any]) -> Any:
+    """Compile on first use, and keep the machine code on disk if any folder will take it."""
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return njit(cache=True, **options)(function)
+    except RuntimeError:
+        return njit(**options)(function)
+
+
+def helper(function: Callable[..., Any]) -> Any:
+    """Compile a function that only kernels call, to be inlined into them."""
+    options = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return njit(error_model="numpy", forceinline=True, **options)(function)
+
+
+def thread_count(steps: int) -> int:
+    """Return how many threads this much work deserves, within the limits set on the process."""
+    if steps < 2 * STEPS_WORTH_A_THREAD:
+        return 1
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    settings = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
+    limits = [int(setting) for setting in settings if setting.isdecimal()]
+    return max(1, min(cores or 1, steps // STEPS_WORTH_A_THREAD, *limits))
+
+
+def run_in_parts(
+    task: Callable[[int, int, int], Any], n_rows: int, steps: int, threads: int | None = None
+) -> list[Any]:
+    """Call ``task(start, stop, thread)`` on parts that cover the rows, and list the results.
+
+    Parts start on a multiple of ``LANES``, and are short enough that Python soon sees an
+    interrupt. ``thread`` numbers the caller from 0, so that each can own a scratch array.
+    """
+    threads = threads or thread_count(steps)
+    n_parts = threads * (1 + steps // (threads * STEPS_BETWEEN_INTERRUPTS))
+    if n_parts == 1:
+        return [task(0, n_rows, 0)]
+
+    size = LANES * -(-n_rows // (n_parts * LANES))
+    starts = range(0, n_rows, size)
+    waiting = iter(starts)
+    results = {}
+
+    def work(thread: int) -> None:
+        for start in waiting:
+            results[start] = task(start, min(start + size, n_rows), thread)
+
+    try:
+        others = [_pool(os.getpid()).submit(work, thread) for thread in range(1, threads)]
+        work(0)
+    finally:
+        deque(waiting, maxlen=0)  # After an interrupt, leave the other threads nothing to take.
+    for other in others:
+        if not other.cancel():
+            other.result()
+    return [results[start] for start in starts]
+
+
+@cache
+def _pool(process_id: int) -> ThreadPoolExecutor:
+    """Return this process's threads: a forked child inherits none that run."""
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix=f"kmeans-{process_id}")

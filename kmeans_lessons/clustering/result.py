@@ -1,0 +1,94 @@
+"""The answer that every way of clustering returns."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .assignment import Assignment
+from .inputs import as_centroids, as_table
+from .kernels.distances import write_distances
+from .kernels.running import run_in_parts
+from .points import Points, blocks
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """Centroids, with the labels and inertia that they give.
+
+    Attributes
+    ----------
+    centroids : array of shape (k, d)
+    labels : array of shape (n,)
+        Each point's nearest centroid. A tie goes to the lower number.
+    inertia : float
+        The sum of squared distances from the points to those centroids.
+    n_iter : int
+        The number of updates in the run that ended here.
+    converged : bool
+        Whether that run stopped by itself, not at its limit.
+    """
+
+    centroids: np.ndarray
+    labels: np.ndarray
+    inertia: float
+    n_iter: int
+    converged: bool
+
+    @classmethod
+    def of(cls, clusters: Assignment, n_iter: int, converged: bool) -> Self:
+        """Take a snapshot of an assignment, in the caller's units."""
+        centroids = clusters.points.unscaled(clusters.centroids)
+        inertia = clusters.points.unscaled_inertia(clusters.inertia())
+        return cls(centroids, clusters.labels.copy(), inertia, n_iter, converged)
+
+    def predict(self, X: ArrayLike) -> np.ndarray:
+        """Return the label of the nearest centroid to each row of ``X``."""
+        return nearest_labels(as_table(X), self.centroids)
+
+
+def nearest_labels(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Return the label of the nearest centroid to each row."""
+    return np.concatenate([clusters.labels for clusters in assign_blocks(table, centroids)])
+
+
+def centroid_distances(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
+    """Return the distance from each row to every centroid."""
+    centroids = as_centroids(centroids, table)
+    points = Points(table, centroids)
+    X, scaled, out = points.values, points.scaled(centroids), np.empty((points.n, len(centroids)))
+    run_in_parts(
+        lambda start, stop, _: write_distances(X, scaled, out, start, stop),
+        points.n,
+        out.size * (points.d + 10),
+    )
+    return np.ldexp(out, -points.exponent) if points.exponent else out
+
+
+def assign_blocks(table: np.ndarray, centroids: np.ndarray) -> Iterator[Assignment]:
+    """Assign a table a block of rows at a time, so that it is never loaded or converted whole."""
+    centroids = as_centroids(centroids, table)
+    for block in blocks(table):
+        points = Points(table[block], centroids)
+        yield Assignment(points, points.scaled(centroids), with_means=False)
+
+
+def label_table(table: np.ndarray, centroids: np.ndarray) -> tuple[np.ndarray, float]:
+    """Return the labels and the inertia that centroids give to a table of any size."""
+    labels, inertia = [], 0.0
+    for clusters in assign_blocks(table, centroids):
+        labels.append(clusters.labels)
+        inertia += clusters.points.unscaled_inertia(clusters.inertia())
+    return np.concatenate(labels), inertia
+
+
+def empty_clusters(labels: np.ndarray, k: int) -> np.ndarray:
+    """Return the numbers of the clusters that have no point."""
+    empty = np.ones(k, bool)
+    for block in blocks(labels[:, None]):
+        empty[labels[block]] = False
+        if not empty.any():
+            break
+    return np.flatnonzero(empty)
