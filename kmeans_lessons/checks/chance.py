@@ -9,14 +9,15 @@ from numpy.typing import ArrayLike
 FALSE_ALARM = 1e-9
 
 
-def is_plausible(counts: ArrayLike, chances: ArrayLike) -> bool:
+def is_plausible(counts: ArrayLike, chances: ArrayLike, draws: int | None = None) -> bool:
     """Whether independent draws with these chances could have given these counts.
 
     Chernoff's bound says that a share of ``p`` or further from its chance ``q`` turns up in ``n``
     draws with probability at most ``exp(-n * KL(p, q))``, on either side.
+    Give ``draws`` where one draw can add to several counts.
     """
     observed = np.asarray(counts, dtype=float).ravel()
-    draws = observed.sum()
+    draws = observed.sum() if draws is None else draws
     p, q = observed / draws, np.asarray(chances, dtype=float).ravel()
     with np.errstate(divide="ignore", invalid="ignore"):
         hits = np.where(p > 0, p * np.log(p / q), 0)

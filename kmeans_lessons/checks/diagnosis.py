@@ -69,7 +69,7 @@ def _from_results(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake 
     if found := _best_imitation(exercise, trials):
         return found
     for mistake in exercise.mistakes:
-        if _shows(mistake, first) and 2 * sum(_shows(mistake, t) for t in failed) > len(failed):
+        if _shows(mistake, first) and _mostly([_shows(mistake, trial) for trial in failed]):
             return mistake, first
     if first.changed:
         return CHANGED_ARGUMENT, first
@@ -109,11 +109,16 @@ def _explained(exercise: Exercise, imitation: Function, trials: Sequence[Trial])
     return explained if 3 * len(explained) > 2 * telling else []
 
 
-def _shows(mistake: Mistake, trial: Trial) -> bool:
+def _shows(mistake: Mistake, trial: Trial) -> bool | None:
     try:
-        return mistake.when is not None and bool(mistake.when(trial))
+        verdict = mistake.when is not None and mistake.when(trial)
+        return None if verdict is None else bool(verdict)
     except Exception:
         return False
+
+
+def _mostly(verdicts: list[bool | None]) -> bool:
+    return verdicts.count(True) > verdicts.count(False)
 
 
 def _is_constant(exercise: Exercise, trials: Sequence[Trial]) -> bool:

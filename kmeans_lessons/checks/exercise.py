@@ -45,8 +45,8 @@ class Mistake:
 
     ``like`` is a function (or several) that makes the mistake: an answer matches when it gives
     the same wrong results. ``when`` instead looks for a symptom in a failed trial; it may assume
-    any shape it likes, since an exception counts as "no". ``message`` reaches feedback, so it
-    holds no input and no solution.
+    any shape it likes, since an exception counts as "no", and may return None for "this trial
+    cannot tell". ``message`` reaches feedback, so it holds no input and no solution.
     """
 
     id: str

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -34,6 +35,19 @@ def means(X: Any, labels: Any, centroids: Any) -> Array:
     belongs = np.equal.outer(np.arange(len(centroids)), np.asarray(labels))
     sizes = belongs.sum(1, keepdims=True)
     return np.where(sizes, belongs @ np.asarray(X, dtype=float) / np.maximum(sizes, 1), centroids)
+
+
+def lloyd_path(
+    X: Any, start: Any, rounds: int = 300, stop: Callable[[Array], Any] = lambda move: False
+) -> list[Array]:
+    """The centroids at the start and after each update, until they rest or ``stop(move)``."""
+    path = [np.asarray(start, dtype=float)]
+    while len(path) <= rounds:
+        path.append(means(X, nearest(X, path[-1]), path[-1]))
+        move = path[-1] - path[-2]
+        if not move.any() or stop(move):
+            break
+    return path
 
 
 def has_ties(X: Any, centroids: Any) -> bool:

@@ -11,6 +11,7 @@ import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import wraps
+from itertools import chain, repeat
 from types import FrameType
 from typing import Any
 
@@ -136,8 +137,12 @@ class Lookout:
         self.seen: str | None = None
 
     def watching(self, function: Callable[..., Any]) -> Callable[..., Any]:
-        """The same function, stopped at its first borrowed call."""
-        return traced(function, self._on_call)
+        """The same function, stopped at its first borrowed call.
+
+        Watching is slow, so of a long series of draws only the first few are watched.
+        """
+        versions = chain([traced(function, self._on_call)] * 3, repeat(function))
+        return lambda *arguments, **options: next(versions)(*arguments, **options)
 
     def _on_call(self, frame: FrameType, _event: str, _argument: Any) -> None:
         module = frame.f_globals.get("__name__") or ""

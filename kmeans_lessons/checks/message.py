@@ -95,6 +95,8 @@ def _format(value: Any) -> str:
     """A value as Python that can be pasted where it is small, and in outline where it is not."""
     if isinstance(value, np.random.Generator):
         return "a random generator"
+    if hasattr(value, "cluster_centers_"):
+        return f"a fitted {type(value).__name__} with centroids\n{_format(value.cluster_centers_)}"
     if isinstance(value, np.generic):
         value = value.item()
     if not isinstance(value, np.ndarray):

@@ -73,8 +73,8 @@ def _attempt(
 
 def _calls(exercise: Exercise, answer: Function, planned: Sequence[Trial]) -> Iterator[Trial]:
     clock, lookout = Clock(namespace_of(answer)), Lookout()
-    function = lookout.watching(answer) if exercise.from_scratch else answer
     for trial in planned:
+        function = lookout.watching(answer) if exercise.from_scratch else answer
         given = copy.deepcopy(trial.inputs)
         got, error = None, None
         with quiet() as printed:
@@ -94,6 +94,8 @@ def _calls(exercise: Exercise, answer: Function, planned: Sequence[Trial]) -> It
 
 
 def _differs(after: Any, before: Any) -> bool:
+    if hasattr(before, "cluster_centers_"):
+        return _differs(after.cluster_centers_, before.cluster_centers_)
     if hasattr(before, "equals"):
         return not before.equals(after)
     if isinstance(before, np.ndarray):

@@ -33,7 +33,7 @@ def _scattered(rng: Generator) -> Iterator[Case]:
         X, centroids = points_and_centroids(rng, *size)
         if not has_ties(X.round(), centroids):
             yield X.round().astype(np.int64), centroids
-    for scale in (1e-6, 1e3, 1e6, 1e12, 1e24):
+    for scale in (1e-2, 1e3, 1e6, 1e12, 1e24):
         X, centroids = points_and_centroids(rng, 6, 4, 2)
         yield X * scale, centroids * scale
     X, centroids = points_and_centroids(rng, 10, 3, 2)

@@ -15,7 +15,7 @@ from ...geometry import (
     Array,
     draw_clusters,
     has_ties,
-    means,
+    lloyd_path,
     nearest,
 )
 
@@ -26,19 +26,8 @@ def _never(_move: Array) -> bool:
     return False
 
 
-def _path(X: Array, start: Array, rounds: int, stop: Stop = _never) -> list[Array]:
-    """The centroids at the start and after each update, until they rest or ``stop(move)``."""
-    path = [start.astype(float)]
-    while len(path) <= rounds:
-        path.append(means(X, nearest(X, path[-1]), path[-1]))
-        move = path[-1] - path[-2]
-        if not move.any() or stop(move):
-            break
-    return path
-
-
 def _settled(X: Array, centroids: Array, max_iter: int) -> tuple[Array, Array]:
-    end = _path(X, centroids, max_iter)[-1]
+    end = lloyd_path(X, centroids, max_iter)[-1]
     return end, nearest(X, end)
 
 
@@ -51,7 +40,7 @@ def _loops(
     """
 
     def loop(stop: Stop, keeps: bool, assigns: bool, X: Array, start: Array, most: int) -> Case:
-        *_, before, after = _path(X, start, rounds(most), stop)
+        *_, before, after = lloyd_path(X, start, rounds(most), stop)
         end = after if keeps or not stop(after - before) else before
         return end, nearest(X, end if assigns else before)
 
@@ -65,7 +54,7 @@ def _run(rng: Generator, n: int, k: int, d: int, rounds: int, whole: bool = Fals
         X = rng.uniform(-20, 20, size=(n, d)).round(0 if whole else 2)
         X = X.astype(np.int64) if whole else X
         start = X[np.argsort(X.sum(1))[:k]]
-        path = _path(X, start, 100)
+        path = lloyd_path(X, start, 100)
         if len(path) > rounds + 1 and not any(has_ties(X, centroids) for centroids in path):
             return X, start
 
@@ -86,7 +75,9 @@ def _runs(rng: Generator) -> Iterator[Case]:
     yield np.column_stack([X, np.ones(10)]), np.column_stack([start, np.ones(2)]), 50
     yield X * 1e7, start * 1e7, 50
     # Moves of 3e-5 are small beside a usual tolerance, and large beside any rounding.
-    moves = [np.abs(after - before).max() for before, after in pairwise(_path(X, start, 50)[:-1])]
+    moves = [
+        np.abs(after - before).max() for before, after in pairwise(lloyd_path(X, start, 50)[:-1])
+    ]
     yield X * 3e-5 / min(moves), start * 3e-5 / min(moves), 50
     yield X, start, 10_000_000
 

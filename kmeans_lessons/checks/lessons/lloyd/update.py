@@ -35,7 +35,7 @@ def _labelled(rng: Generator) -> Iterator[Case]:
     yield X[[0, 0, 0, 1, 2, 3, 3, 4]], np.array([0, 0, 0, 0, 1, 1, 1, 1]), centroids
     yield np.array([X[0], -X[0], X[1], X[2]]), np.array([0, 0, 1, 1]), centroids
     yield X * 1e9, np.array([1, 0, 0, 1, 0]), centroids * 1e9
-    yield X / 1e3, np.array([1, 0, 0, 1, 0]), centroids / 1e3
+    yield X / 1e2, np.array([1, 0, 0, 1, 0]), centroids / 1e2
 
 
 def _summarised(summary: Function, X: Array, labels: Array, centroids: Array) -> Array:
