@@ -6,3 +6,10 @@ from .datasets import load_penguins as load_penguins
 from .datasets import load_photo as load_photo
 from .datasets import nine_points as nine_points
 from .datasets import path as path
+from .documents import load_documents as load_documents
+from .preparation import Prepared as Prepared
+from .preparation import prepare as prepare
+from .saving import save_labelled as save_labelled
+from .table import Source as Source
+from .table import open_table as open_table
+from .table import read_table as read_table
