@@ -5,10 +5,10 @@ from pathlib import Path
 
 from traitlets.config import Config
 
-from ..bundled import PACKAGE
+from ..bundled import DATA, PACKAGE
 from .config import course_config
 from .files import list_files, read_files, write_atomically
-from .leaks import find_leaks, find_secrets
+from .leaks import find_leaks
 from .learner_copy import learner_copy, notebook_bytes
 from .lessons import NOTEBOOKS_FOLDER, SOLUTIONS_FOLDER, Lesson, choose_lessons
 from .markers import marker_problems
@@ -68,14 +68,12 @@ def learner_files(
 
 
 def package_leaks(course: Path, lessons: list[Lesson]) -> list[str]:
-    """Leaks in the course's own copy of the package, or else in the installed one."""
-    package = course / PACKAGE.name if (course / PACKAGE.name).is_dir() else PACKAGE
-    files = {
-        package.name / name: (package / name).read_bytes()
-        for name in list_files(package)
-        if name.parts[0] != "_bundled"
-    }
-    return find_leaks([secret for lesson in lessons for secret in find_secrets(lesson)], files)
+    """Leaks in the package and its data: the course's own copies, or else the installed ones."""
+    files = {}
+    for installed in (PACKAGE, DATA):
+        folder = course / installed.name if (course / installed.name).is_dir() else installed
+        files |= {folder.name / name: data for name, data in read_files(folder).items()}
+    return find_leaks(lessons, files)
 
 
 def refuse_to_lose_work(target: Path, doomed: Iterable[Path], files: dict[Path, bytes]) -> None:
@@ -125,8 +123,7 @@ def _is_page(name: Path) -> bool:
 
 
 def _leaks(lessons: list[Lesson], files: dict[Path, bytes]) -> list[str]:
-    shown = {NOTEBOOKS_FOLDER / name: data for name, data in files.items()}
-    return find_leaks([secret for lesson in lessons for secret in find_secrets(lesson)], shown)
+    return find_leaks(lessons, {NOTEBOOKS_FOLDER / name: data for name, data in files.items()})
 
 
 def _strays(target: Path, files: dict[Path, bytes], within: list[Lesson] | None) -> list[Path]:

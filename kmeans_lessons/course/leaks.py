@@ -9,7 +9,6 @@ import json
 import re
 import textwrap
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
 
 from nbformat import NotebookNode
@@ -22,35 +21,26 @@ from .markers import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, regions
 _FEWEST_TOKENS = 14
 
 
-@dataclass(frozen=True)
-class Secret:
-    """Text that learners must not see, and what to call it in a message."""
+def find_leaks(lessons: list[Lesson], files: Mapping[Path, bytes]) -> list[str]:
+    """Say which of the files gives away which answer, hidden test or mark scheme of the lessons."""
+    secrets = [secret for lesson in lessons for secret in _secrets(lesson)]
+    leaks = []
+    for path, data in files.items():
+        text = _readable_text(path, data)
+        versions = [_tokens(version) for version in {text, _without_comments(text)}]
+        found = {what for what, tokens in secrets if any(tokens in each for each in versions)}
+        leaks += [f"{path.as_posix()} leaks {what}." for what in sorted(found)]
+    return leaks
 
-    description: str
-    tokens: str
 
-
-def find_secrets(lesson: Lesson) -> list[Secret]:
-    """The answers, hidden tests and mark schemes of a solution notebook."""
-    secrets = []
+def _secrets(lesson: Lesson) -> Iterator[tuple[str, str]]:
+    """Yield what to call each secret of a solution, and its tokens."""
     for cell in lesson.read().cells:
         name = cell.metadata.get("nbgrader", {}).get("grade_id")
         for kind, text, distinctive in _private_parts(cell, name):
             tokens = _tokens(text)
             if distinctive or len(tokens.split()) >= _FEWEST_TOKENS:
-                secrets.append(Secret(f"{kind} of {name} ({lesson.name})", tokens))
-    return secrets
-
-
-def find_leaks(secrets: list[Secret], files: Mapping[Path, bytes]) -> list[str]:
-    """Say which of the files gives away which of the secrets."""
-    leaks = []
-    for path, data in files.items():
-        text = _readable_text(path, data)
-        versions = (_tokens(text), _tokens(_without_comments(text)))
-        found = {s.description for s in secrets if any(s.tokens in each for each in versions)}
-        leaks += [f"{path.as_posix()} leaks {description}." for description in sorted(found)]
-    return leaks
+                yield f"{kind} of {name} ({lesson.name})", tokens
 
 
 def _private_parts(cell: NotebookNode, name: str | None) -> Iterator[tuple[str, str, bool]]:

@@ -109,7 +109,7 @@ def _placing_problems(cell: NotebookNode) -> Iterator[str]:
             yield "there is nothing between its solution markers. Is the answer outside them?"
         if not answers:
             return
-    elif answers or _grade_id(cell).endswith("_written"):
+    elif answers or (_grade_id(cell) or cell.get("id", "")).endswith("_written"):
         yield "it holds an answer, but is not marked as a solution cell."
     if regions(rest, HIDDEN_TESTS) and (is_solution(cell) or not is_grade(cell)):
         yield "it holds hidden tests, but is not marked as a test cell."

@@ -20,7 +20,7 @@ from .learner_copy import notebook_bytes, tidy_metadata
 from .lessons import NOTEBOOKS_FOLDER, SOLUTIONS_FOLDER, Lesson, choose_lessons, find_lessons
 
 MAX_LESSON_BYTES = 1_000_000
-WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
+_WIDGET_VIEW = "application/vnd.jupyter.widget-view+json"
 
 
 def refresh_outputs(course: Path, lesson: Lesson) -> list[str]:
@@ -59,23 +59,32 @@ class _Client(NotebookClient):
 def _run(lesson: Lesson, notebook: NotebookNode) -> None:
     """Run in a copy of the lesson's folder, so that files which it saves stay out of the course."""
     use_this_environment()
-    client = _Client(
-        notebook, kernel_name="python3", timeout=600, iopub_timeout=30, coalesce_streams=True
-    )
+    client = _Client(notebook, kernel_name="python3", timeout=600, iopub_timeout=30)
     with tempfile.TemporaryDirectory() as scratch:
         try:
             client.execute(cwd=str(shutil.copytree(lesson.path.parent, Path(scratch, lesson.name))))
         except (CellExecutionError, CellTimeoutError, DeadKernelError) as error:
             raise ValueError(f"{lesson.name} failed.\n{strip_ansi(str(error))}") from error
     for cell in notebook.cells:
-        for output in cell.get("outputs", []):
-            if output.get("name") == "stderr":
-                raise ValueError(
-                    f"{lesson.name} wrote to stderr, which would differ between machines.\n"
-                    f"{cell.source}\n\n{output.text}"
-                )
-            # The id of a widget changes at every run, and means nothing without its kernel.
-            output.get("data", {}).pop(WIDGET_VIEW, None)
+        if cell.cell_type == "code":
+            cell.outputs = _lasting_outputs(lesson, cell)
+
+
+def _lasting_outputs(lesson: Lesson, cell: NotebookNode) -> list[NotebookNode]:
+    """A cell's outputs, without widget ids or the chance breaks between pieces of printed text."""
+    outputs: list[NotebookNode] = []
+    for output in cell.outputs:
+        if output.get("name") == "stderr":
+            raise ValueError(
+                f"{lesson.name} wrote to stderr, which would differ between machines.\n"
+                f"{cell.source}\n\n{output.text}"
+            )
+        output.get("data", {}).pop(_WIDGET_VIEW, None)
+        if outputs and output.output_type == outputs[-1].output_type == "stream":
+            outputs[-1].text += output.text
+        else:
+            outputs.append(output)
+    return outputs
 
 
 def _settle_ids(notebook: NotebookNode, built: list[NotebookNode]) -> None:
