@@ -66,34 +66,29 @@ def _from_results(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake 
         return PRINTED if first.printed.strip() else NO_RETURN, first
     if changed := next((t for t in failed if t.changed and t.is_right), None):
         return CHANGED_ARGUMENT, changed
-    if found := _best_imitation(exercise, trials):
-        return found
-    for mistake in exercise.mistakes:
-        if _shows(mistake, first) and _mostly([_shows(mistake, trial) for trial in failed]):
-            return mistake, first
-    if first.changed:
-        return CHANGED_ARGUMENT, first
-    return HARD_CODED if _is_constant(exercise, trials) else None, first
+    if _is_constant(exercise, trials):
+        return HARD_CODED, first
+    found = _best_imitation(exercise, trials) or _first_symptom(exercise, failed)
+    return found or (CHANGED_ARGUMENT if first.changed else None, first)
 
 
 def _best_imitation(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake, Trial] | None:
-    """The mistake whose imitation explains most failures; the first declared wins a tie."""
+    """The mistake whose imitation explains most failures, and foretells fewest others."""
     best: tuple[Mistake, Trial] | None = None
-    most = 0
+    best_score = (0, 0)
     for mistake in exercise.mistakes:
         for imitation in [mistake.like] if callable(mistake.like) else mistake.like:
-            explained = _explained(exercise, imitation, trials)
-            if len(explained) > most:
-                best, most = (mistake, explained[0]), len(explained)
+            explained, telling = _compare(exercise, imitation, trials)
+            score = (len(explained), -telling)
+            if _is_sure(explained, telling, trials) and score > best_score:
+                best, best_score = (mistake, explained[0]), score
     return best
 
 
-def _explained(exercise: Exercise, imitation: Function, trials: Sequence[Trial]) -> list[Trial]:
-    """The failed trials that the imitation reproduces.
-
-    Two functions can agree on one small input by chance. So none counts unless the answer agrees
-    with the imitation on over two thirds of the inputs where the imitation goes wrong.
-    """
+def _compare(
+    exercise: Exercise, imitation: Function, trials: Sequence[Trial]
+) -> tuple[list[Trial], int]:
+    """The failed trials that the imitation reproduces, and on how many inputs it goes wrong."""
     telling, explained = 0, []
     for trial in trials:
         try:
@@ -106,7 +101,29 @@ def _explained(exercise: Exercise, imitation: Function, trials: Sequence[Trial])
         telling += 1
         if agrees and not trial.is_right:
             explained.append(trial)
-    return explained if 3 * len(explained) > 2 * telling else []
+    return explained, telling
+
+
+def _is_sure(explained: Sequence[Trial], telling: int, trials: Sequence[Trial]) -> bool:
+    """Whether the agreement is more than chance.
+
+    The answer must agree on over two thirds of the inputs where the imitation goes wrong, which
+    leaves room for a second mistake. A yes or no has only one way to be wrong, so there the two
+    must agree on every input.
+    """
+    if explained and isinstance(explained[0].got, bool | np.bool_):
+        return len(explained) == telling == sum(not trial.is_right for trial in trials)
+    return 3 * len(explained) > 2 * telling
+
+
+def _first_symptom(exercise: Exercise, failed: Sequence[Trial]) -> tuple[Mistake, Trial] | None:
+    """The first mistake that shows in the smallest failure able to tell, and in most others."""
+    for mistake in exercise.mistakes:
+        verdicts = [_shows(mistake, trial) for trial in failed]
+        told = [verdict for verdict in verdicts if verdict is not None]
+        if told and told[0] and 2 * sum(told) > len(told):
+            return mistake, failed[verdicts.index(True)]
+    return None
 
 
 def _shows(mistake: Mistake, trial: Trial) -> bool | None:
@@ -115,10 +132,6 @@ def _shows(mistake: Mistake, trial: Trial) -> bool | None:
         return None if verdict is None else bool(verdict)
     except Exception:
         return False
-
-
-def _mostly(verdicts: list[bool | None]) -> bool:
-    return verdicts.count(True) > verdicts.count(False)
 
 
 def _is_constant(exercise: Exercise, trials: Sequence[Trial]) -> bool:

@@ -23,6 +23,7 @@ _TICK = 0.05
 _PREPARATION = ("importlib._bootstrap", "numba.core")
 _CLUSTERING_CODE = (
     "kmeans_lessons.clustering",
+    "kmeans_lessons.checks.geometry",
     "kmeans_lessons.checks.lessons",
     "sklearn.cluster",
     "sklearn.metrics.cluster",

@@ -65,7 +65,12 @@ def _result_blocks(exercise: Exercise, trial: Trial, namespace: dict[str, Any]) 
     if trial.expected is not None and not trial.is_right:
         heading = "One right result is" if exercise.judge else "It should return"
         blocks.append(_section(heading, _format_result(exercise, trial.expected)))
-    return blocks if trial.got is None else [*blocks, wrap(str(trial.problem))]
+    is_plain = not exercise.judge and np.isscalar(trial.got) and np.isscalar(trial.expected)
+    return (
+        blocks
+        if trial.got is None or (is_plain and not trial.changed)
+        else [*blocks, wrap(str(trial.problem))]
+    )
 
 
 def _locate(error: BaseException, namespace: dict[str, Any]) -> str:
@@ -104,7 +109,8 @@ def _format(value: Any) -> str:
     with np.printoptions(formatter={"float_kind": _decimal, "int_kind": str}):
         text = np.array2string(value, WIDTH - 20, separator=", ", threshold=48, edgeitems=3)
     flat = " ".join(text.split())
-    text = flat if len(flat) <= WIDTH - 20 else _shorten(text)
+    if len(flat) <= WIDTH - 20 or text.count("\n") >= _MOST_LINES - 2:
+        text = _shorten(textwrap.fill(flat, WIDTH - 20, subsequent_indent=" "))
     return f"{text}  (shape {value.shape})" if "..." in text else text
 
 

@@ -5,4 +5,5 @@ from .clusters import plot_round as plot_round
 from .style import PALETTE as PALETTE
 from .style import panels as panels
 from .style import show as show
+from .widgets import explore_clusters as explore_clusters
 from .widgets import explore_rounds as explore_rounds

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from matplotlib.figure import Figure
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,7 +49,8 @@ def panels(columns: int = 1, rows: int = 1, *, height: float = 3.6, **options: A
     import matplotlib.pyplot as plt
 
     size = (min(10.0, 1.2 + 4.2 * columns), height * rows)
-    return plt.subplots(rows, columns, figsize=size, layout="constrained", **options)[1]
+    layout = ConstrainedLayoutEngine(h_pad=0.09, w_pad=0.09)
+    return plt.subplots(rows, columns, figsize=size, layout=layout, **options)[1]
 
 
 def axes_or_new(ax: Axes | None) -> Axes:

@@ -1,4 +1,4 @@
-"""Widgets about Lloyd's rounds and where they start."""
+"""Widgets for a first look at k-means, and at Lloyd's rounds."""
 
 from __future__ import annotations
 
@@ -7,13 +7,29 @@ from typing import TYPE_CHECKING
 import ipywidgets
 
 from .. import clustering
-from .clusters import plot_curve, plot_round
-from .explorer import Explorer
+from .clusters import plot_clusters, plot_curve, plot_round
+from .explorer import Explorer, slider
 from .style import PALETTE
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike
+
+
+def explore_clusters(X: ArrayLike) -> Explorer:
+    """Cluster two-feature data with a number of clusters and a seed of your choice."""
+
+    def draw(ax: Axes, k: int, seed: int) -> None:
+        found = clustering.kmeans(X, k, random_state=seed)
+        title = f"k = {k}: inertia {found.inertia:,.1f}"
+        plot_clusters(X, found.labels, found.centroids, title=title, ax=ax)
+
+    return Explorer(
+        draw,
+        caption="The clusters for each k and seed.",
+        seed=slider("Seed", range(10)),
+        k=slider("k", range(1, 11), 5),
+    )
 
 
 def explore_rounds(X: ArrayLike, centroids: ArrayLike) -> Explorer:

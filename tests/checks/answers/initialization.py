@@ -1,0 +1,214 @@
+"""Model-written answers to the exercises of lesson 3."""
+
+import random
+
+import numpy as np
+import pandas as pd
+from scipy.spatial.distance import cdist
+
+from kmeans_lessons import kmeans_plusplus, lloyd
+from tests.checks.bank import harmless, right, unanswered, wrong
+
+seeding_probabilities = random_centroids = unanswered
+
+right("trapped_start", np.array([8, 4, 6]))
+wrong("trapped_start", "one-in-each", [0, 3, 6])
+wrong("trapped_start", "escapes", [0, 3, 4])
+wrong("trapped_start", None, [6, 6, 0])
+wrong("trapped_start", None, [6, 7, 9])
+
+right("random_centroids", lambda X, k, rng: rng.choice(X, k, replace=False))
+right("random_centroids", lambda X, k, rng: X[np.sort(rng.random(len(X)).argsort()[:k])].tolist())
+
+
+@right("random_centroids")
+def draw_until_new(X, k, rng):
+    rows = set()
+    while len(rows) < k:
+        rows.add(rng.integers(len(X)))
+    return pd.DataFrame(X[list(rows)]) if len(X) > 15 else [X[row] for row in rows]
+
+
+@wrong("random_centroids", "changed-argument")
+def shuffles_the_data(X, k, rng):
+    rng.shuffle(X)
+    return X[:k]
+
+
+for mistake, answer in [
+    ("indices-returned", lambda X, k, rng: rng.permutation(len(X))[:k]),
+    ("not-rows", lambda X, k, rng: rng.uniform(X.min(0), X.max(0), (k, X.shape[1]))),
+    ("not-rows", lambda X, k, rng: rng.permuted(X, axis=0)[:k]),
+    ("first-rows", lambda X, k, rng: X[:k]),
+    ("fixed-seed", lambda X, k, rng: np.random.default_rng(42).permutation(X)[:k]),
+    ("rng-ignored", lambda X, k, rng: random.sample(list(X), k)),
+    ("with-replacement", lambda X, k, rng: X[rng.integers(len(X), size=k)]),
+    ("rows-left-out", lambda X, k, rng: X[rng.choice(len(X) - 1, k, replace=False)]),
+    (None, lambda X, k, rng: np.roll(X, rng.integers(len(X)), axis=0)[:k]),
+]:
+    wrong("random_centroids", mistake, answer)
+
+
+def runs(X, starts):
+    return [lloyd(X, start) for start in starts]
+
+
+@right("best_restart")
+def by_argmin(X, starts):
+    results = runs(X, starts)
+    return results[np.argmin([result.inertia for result in results])].centroids.tolist()
+
+
+@wrong("best_restart", "wrong-bar")
+def against_the_previous(X, starts):
+    previous = np.inf
+    for result in runs(X, starts):
+        if result.inertia < previous:
+            best = result
+        previous = result.inertia
+    return best.centroids
+
+
+for mistake, answer in [
+    ("highest-kept", lambda X, starts: max(runs(X, starts), key=lambda r: r.inertia).centroids),
+    ("last-kept", lambda X, starts: runs(X, starts)[-1].centroids),
+    ("first-kept", lambda X, starts: lloyd(X, starts[0]).centroids),
+    ("start-returned", lambda X, starts: min(starts, key=lambda s: lloyd(X, s).inertia)),
+    (
+        "judged-at-the-start",
+        lambda X, S: lloyd(X, min(S, key=lambda s: (cdist(X, s).min(1) ** 2).sum())).centroids,
+    ),
+    ("whole-result", lambda X, starts: min(runs(X, starts), key=lambda r: r.inertia)),
+]:
+    wrong("best_restart", mistake, answer)
+
+right("restarts_needed", np.float64(21))
+wrong("restarts_needed", "chances-added", 5)
+wrong("restarts_needed", "success-for-failure", 3)
+wrong("restarts_needed", "rounded-down", 20.6)
+wrong("restarts_needed", None, "many")
+
+
+def weighting(weigh):
+    def chances(X, centroids):
+        weights = weigh(cdist(X, centroids))
+        return weights / weights.sum()
+
+    return chances
+
+
+def d_squared(D):
+    return D.min(1) ** 2
+
+
+BAD_WEIGHTS = {
+    "not-squared": lambda D: D.min(1),
+    "squared-twice": lambda D: D.min(1) ** 4,
+    "farthest-taken": lambda D: np.arange(len(D)) == D.min(1).argmax(),
+    "first-centroid-only": lambda D: D[:, 0] ** 2,
+    "last-centroid-only": lambda D: D[:, -1] ** 2,
+    "summed-over-centroids": lambda D: (D**2).mean(1),
+    "farthest-centroid": lambda D: D.max(1) ** 2,
+}
+
+
+@right("seeding_probabilities")
+def point_by_point(X, centroids):
+    weights = [min((x - c) @ (x - c) for c in centroids) for x in X]
+    return [weight / sum(weights) for weight in weights]
+
+
+for mistake, answer in [
+    *((mistake, weighting(weigh)) for mistake, weigh in BAD_WEIGHTS.items()),
+    ("not-normalised", lambda X, C: cdist(X, C).min(1) ** 2),
+    ("not-normalised", lambda X, C: (cdist(X, C).min(1) / cdist(X, C).min(1).sum()) ** 2),
+    ("cumulative", lambda X, C: np.cumsum(point_by_point(X, C))),
+    ("wrong-axis", weighting(lambda D: D.min(0) ** 2)),
+    ("two-features", lambda X, C: weighting(d_squared)(X[:, :2], C[:, :2])),
+    (None, weighting(lambda D: np.exp(-D.min(1)))),
+]:
+    wrong("seeding_probabilities", mistake, answer)
+
+
+harmless(
+    "seeding_probabilities",
+    {"table = ((X[:, None, :] - centroids) ** 2).mean(axis=2)": "a common factor cancels"},
+)
+
+
+def seeding(weigh=d_squared, first=lambda n, rng: rng.integers(n), extra=0, skip_taken=False):
+    def seed(X, k, rng):
+        rows = [first(len(X), rng)]
+        for _ in range(k - 1 + extra):
+            weights = weigh(cdist(X, X[rows])).astype(float)
+            weights[rows] *= not skip_taken
+            rows.append(np.searchsorted(weights.cumsum(), rng.random() * weights.sum()))
+        return X[rows]
+
+    return seed
+
+
+right("plusplus_centroids", seeding())
+
+
+@right("plusplus_centroids")
+def by_rejection_and_sorted(X, k, rng):
+    centroids = list(random_centroids(X, 1, rng))
+    while len(centroids) < k:
+        row, chances = rng.integers(len(X)), seeding_probabilities(X, centroids)
+        if rng.random() * chances.max() < chances[row]:
+            centroids.append(X[row])
+    return sorted(map(tuple, centroids))
+
+
+@wrong("plusplus_centroids", "greedy")
+def best_of_two(X, k, rng):
+    rows = [rng.integers(len(X))]
+    for _ in range(k - 1):
+        candidates = rng.choice(len(X), 2, p=seeding_probabilities(X, X[rows]))
+        rows.append(min(candidates, key=lambda c: d_squared(cdist(X, X[[*rows, c]])).sum()))
+    return X[rows]
+
+
+for mistake, answer in [
+    *((mistake, seeding(weigh)) for mistake, weigh in BAD_WEIGHTS.items()),
+    ("first-centroid-only", seeding(BAD_WEIGHTS["first-centroid-only"], skip_taken=True)),
+    ("uniform", lambda X, k, rng: rng.permutation(X)[:k]),
+    ("indices-returned", lambda X, k, rng: cdist(seeding()(X, k, rng), X).argmin(1)),
+    ("not-rows", lambda X, k, rng: seeding()(X, k, rng).astype(int)),
+    ("first-rows", lambda X, k, rng: X[:k]),
+    ("fixed-seed", lambda X, k, rng: seeding()(X, k, np.random.default_rng(0))),
+    ("rng-ignored", seeding(first=lambda n, rng: random.randrange(n))),
+    ("first-not-uniform", seeding(first=lambda n, rng: 0)),
+    ("first-not-uniform", seeding(first=lambda n, rng: rng.integers(n - 1))),
+    ("wrong-count", seeding(extra=1)),
+    ("borrowed", lambda X, k, rng: kmeans_plusplus(X, k, random_state=rng)),
+]:
+    wrong("plusplus_centroids", mistake, answer)
+
+
+def inertia(X, centroids, power=2):
+    return (cdist(X, centroids).min(1) ** power).sum()
+
+
+def without(X, centroids, power=2):
+    keep = ~np.eye(len(centroids), dtype=bool)
+    return np.array([inertia(X, centroids[rows], power) for rows in keep])
+
+
+def by_cluster(X, centroids, rank):
+    labels, ranked = cdist(X, centroids).argmin(1), np.sort(cdist(X, centroids) ** 2)
+    return np.array([ranked[labels == j, rank].sum() for j in range(len(centroids))])
+
+
+right("removal_costs", lambda X, C: list(by_cluster(X, C, 1) - by_cluster(X, C, 0)))
+right("removal_costs", lambda X, C: without(X, C) - inertia(X, C))
+for mistake, answer in [
+    ("total-for-rise", without),
+    ("old-distance-kept", lambda X, C: by_cluster(X, C, 1)),
+    ("own-error", lambda X, C: by_cluster(X, C, 0)),
+    ("not-squared", lambda X, C: without(X, C, 1) - inertia(X, C, 1)),
+    ("sign-flipped", lambda X, C: inertia(X, C) - without(X, C)),
+    (None, lambda X, C: (without(X, C) - inertia(X, C)) / len(X)),
+]:
+    wrong("removal_costs", mistake, answer)

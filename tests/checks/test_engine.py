@@ -1,0 +1,276 @@
+"""What every check promises, whatever the exercise."""
+
+import functools
+import random
+import signal
+import sys
+import threading
+import time
+import warnings
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from hypothesis.extra.numpy import array_shapes, arrays
+from scipy.stats import binom
+
+from kmeans_lessons import CheckFailed, check, hint
+from kmeans_lessons.checks import engine, guard
+from kmeans_lessons.checks.chance import FALSE_ALARM, is_plausible
+from kmeans_lessons.checks.compare import difference
+
+quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
+
+
+def notebook(source):
+    namespace = {"np": np, "time": time, "__name__": "__main__"}
+    exec(source, namespace)
+    return namespace
+
+
+def failure(name, answer, **options):
+    with pytest.raises(CheckFailed) as caught:
+        check(name, answer, **options)
+    return caught.value
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    monkeypatch.setattr(guard, "CPU_SECONDS", 0.1)
+    monkeypatch.setattr(guard, "WAIT_SECONDS", 0.3)
+
+
+def untouched(points):
+    raise NotImplementedError
+
+
+@pytest.mark.parametrize(("name", "answer"), [("centroid_of", untouched), ("round_cost", ...)])
+def test_untouched_is_not_the_same_as_wrong(name, answer):
+    with pytest.raises(NotImplementedError, match="not answered yet") as caught:
+        check(name, answer)
+    assert type(caught.value) is NotImplementedError
+
+
+def test_a_failure_shows_input_result_and_expectation_but_no_traceback():
+    error = failure("centroid_of", lambda points: points.sum(axis=0))
+    assert isinstance(error, AssertionError)
+    assert error.mistake == "sum-for-mean"
+    assert error._render_traceback_() == str(error).splitlines()
+    text = " ".join(str(error).split())
+    assert text.index("With this input") < text.index("It returned") < text.index("It should")
+
+
+def test_the_smallest_failing_input_is_the_one_shown():
+    error = failure("centroid_of", lambda points: points.mean(axis=0) + (len(points) in (4, 30)))
+    shown = str(error).partition("points = ")[2].partition("\n\n")[0]
+    assert np.shape(eval(shown)) == (4, 1)
+
+
+def test_an_exception_points_at_the_learners_line():
+    def centroid_of(points):
+        print("about to divide")
+        return np.linalg.inv(points[:1, :0] / undefined)  # noqa: F821
+
+    text = str(failure("centroid_of", centroid_of))
+    assert f"line {centroid_of.__code__.co_firstlineno + 2}:  return np.linalg.inv(" in text
+    assert "NameError: name 'undefined' is not defined" in text
+    assert "about to divide" in text
+    assert "kmeans_lessons" not in text
+
+
+def test_a_hidden_test_shows_nothing_of_its_inputs(capsys):
+    def tattle(points):
+        print(points)
+        raise type(f"Error{points.sum():.0f}", (KeyError,), {})(points)
+
+    error = failure("centroid_of", tattle, cases=[(np.array([[4242.0]]),)])
+    assert "KeyError" in error.summary
+    assert "4242" in error.detail
+    assert "4242" not in str(error) + error.summary + repr(error) + capsys.readouterr().out
+
+
+def test_an_answer_that_knows_every_visible_input_fails_the_hidden_test():
+    seen = {}
+    check("centroid_of", lambda points: seen.setdefault(points.tobytes(), points.mean(axis=0)))
+    check("centroid_of", lambda points: seen[points.tobytes()])
+    assert failure("centroid_of", lambda points: seen[points.tobytes()], seed=1).mistake is None
+
+
+def test_noise_from_a_right_answer_costs_nothing_and_is_not_shown(capsys):
+    def noisy(points):
+        print("x" * 100_000)
+        print("oh dear", file=sys.stderr)
+        warnings.warn("oh dear", stacklevel=1)
+        return points.mean(axis=0) + 1 / (np.ones(1) / 0)
+
+    with warnings.catch_warnings(action="error"), np.errstate(all="raise"):
+        check("centroid_of", noisy)
+    assert capsys.readouterr() == ("✓ centroid_of is right.\n", "")
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "while True: pass",
+        "while True: print('again')",
+        "time.sleep(60)",
+        "while True:\n  try: time.sleep(1)\n  except Exception: pass",
+        "while True:\n  try:\n   while True: pass\n  except:\n   pass",
+        "try:\n  while True: pass\n except BaseException:\n  return points.mean(0)",
+    ],
+)
+def test_an_endless_loop_is_stopped(body, impatient):
+    handler, tracer = signal.getsignal(signal.SIGALRM), sys.gettrace()
+    answer = notebook(f"def answer(points):\n {body}")["answer"]
+    assert failure("centroid_of", answer).mistake == "never-ends"
+    assert (signal.getsignal(signal.SIGALRM), sys.gettrace()) == (handler, tracer)
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+def test_an_endless_loop_is_stopped_where_no_signal_reaches(impatient):
+    answer, errors = notebook("def answer(points):\n while True: pass")["answer"], []
+    thread = threading.Thread(target=lambda: errors.append(failure("centroid_of", answer)))
+    thread.daemon = True
+    thread.start()
+    thread.join(30)
+    assert errors[0].mistake == "never-ends"
+
+
+def test_a_slow_import_is_not_held_against_an_answer(impatient, tmp_path, monkeypatch, capsys):
+    (tmp_path / "slow_to_load.py").write_text("import time; time.sleep(0.6)")
+    monkeypatch.syspath_prepend(tmp_path)
+    check("centroid_of", notebook("def f(p):\n import slow_to_load\n return p.mean(0)")["f"])
+    assert "✓" in capsys.readouterr().out
+
+
+def test_the_learners_interrupt_gets_through():
+    def interrupted(points):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        check("centroid_of", interrupted)
+
+
+def test_a_check_leaves_variables_and_random_state_alone():
+    namespace = notebook(
+        """
+import random
+calls, history, rng, table = 0, [], np.random.default_rng(1), np.zeros(2)
+def squared_distances(X, centroids): raise NotImplementedError
+def note():
+    global calls, extra
+    calls, extra = calls + 1, 1
+    history.append(rng.random() + random.random() + np.random.rand())
+    table[:] += 1
+def assign_clusters(X, centroids):
+    note()
+    return squared_distances(X, centroids).argmin(1)
+"""
+    )
+    before = dict(namespace)
+    states = random.getstate(), repr(np.random.get_state())  # noqa: NPY002
+    check("assign_clusters", namespace["assign_clusters"])
+    assert namespace.keys() == before.keys()
+    assert all(namespace[name] is before[name] for name in before)
+    assert (namespace["history"], namespace["table"].sum()) == ([], 0)
+    assert namespace["rng"].random() == np.random.default_rng(1).random()
+    assert states == (random.getstate(), repr(np.random.get_state()))  # noqa: NPY002
+
+
+def test_an_answer_that_depends_on_luck_gets_the_same_verdict_each_time():
+    def lucky(points):
+        return points.mean(axis=0) + (random.random() < 0.5) * np.random.rand()  # noqa: NPY002
+
+    assert len({str(failure("centroid_of", lucky)) for _ in range(4)}) == 1
+
+
+BUILT_ON_A_MISTAKE = """
+def squared_distances(X, centroids): return abs(X[:, None] - centroids).sum(2)
+def helper(X, centroids): return squared_distances(centroids=centroids, X=X)
+def plain(X, centroids): return helper(X, centroids).argmin(1)
+class Callable:
+    def __call__(self, X, centroids): return plain(X, centroids)
+"""
+
+
+@pytest.mark.parametrize(
+    "wrap",
+    [lambda n: n["plain"], lambda n: functools.partial(n["plain"]), lambda n: n["Callable"]()],
+)
+def test_one_mistake_costs_points_once(wrap):
+    namespace = notebook(BUILT_ON_A_MISTAKE)
+    check("assign_clusters", wrap(namespace))
+    assert failure("squared_distances", namespace["squared_distances"]).mistake == "manhattan"
+
+
+def test_an_answer_may_lean_on_the_form_of_the_learners_own_earlier_answer(capsys):
+    namespace = notebook(
+        """
+def squared_distances(X, centroids): return ((X[:, None] - centroids) ** 2).sum(2).tolist()
+def assign_clusters(X, centroids):
+    return [row.index(min(row)) for row in squared_distances(X, centroids)]
+"""
+    )
+    check("assign_clusters", namespace["assign_clusters"])
+    assert "✓" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    "source",
+    [
+        "from kmeans_lessons import lloyd as mine\n"
+        "def f(X, C): return mine(X, C, max_iter=0).labels",
+        "from scipy.cluster.vq import vq\n"
+        "def f(X, C):\n try: return vq(X, C)[0]\n except: return 0",
+        "from kmeans_lessons.checks import find_exercise\n"
+        "f = find_exercise('assign_clusters').reference",
+    ],
+)
+def test_borrowed_code_is_recognised_under_any_name(source):
+    assert failure("assign_clusters", notebook(source)["f"]).mistake == "borrowed"
+
+
+def test_a_name_that_is_no_longer_a_function():
+    assert failure("centroid_of", np.zeros(2)).mistake == "not-a-function"
+
+
+def test_an_unknown_name_suggests_the_nearest():
+    with pytest.raises(ValueError, match="Did you mean 'assign_clusters'"):
+        hint("asign_cluster")
+
+
+def test_each_hint_gives_away_more_and_the_last_repeats(capsys):
+    engine._hints_shown.clear()
+    for _ in range(4):
+        hint("run_lloyd")
+    hint("run_lloyd", 1)
+    lines = capsys.readouterr().out.splitlines()
+    assert [line[5] for line in lines if line.startswith("Hint")] == list("12331")
+    with pytest.raises(ValueError, match="1 to 3"):
+        hint("run_lloyd", 0)
+
+
+@quick
+@given(arrays(float, array_shapes(max_dims=2), elements=st.integers(-999, 999)))
+def test_the_container_never_matters_and_the_values_always_do(expected):
+    for form in (
+        expected.tolist(),
+        tuple(expected),
+        expected.astype(np.int32),
+        expected.astype(object),
+    ):
+        assert difference(form, expected) is None
+    changed = expected.copy()
+    changed.flat[-1] += 0.01
+    for other in (changed, expected[:-1], expected.astype(str), None, [expected, [1, [2]]]):
+        assert difference(other, expected)
+
+
+@quick
+@given(st.integers(20, 1500), st.floats(0.01, 0.99))
+def test_fair_draws_are_rejected_no_more_often_than_promised(draws, chance):
+    counts = np.arange(draws + 1)
+    rejected = [not is_plausible([count], [chance], draws) for count in counts[:: draws // 20]]
+    assert binom.pmf(counts[:: draws // 20], draws, chance)[rejected].sum() < FALSE_ALARM
+    assert not is_plausible([draws, 0], [0.2, 0.8])
