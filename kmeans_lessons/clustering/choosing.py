@@ -1,6 +1,5 @@
 """Compare numbers of clusters by several criteria, and say which is best and why."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
@@ -15,13 +14,12 @@ from .inputs import Seed, as_count, as_generator, as_table, too_few_distinct
 from .points import Points, distinct_rows
 from .seeding import sample_rows
 from .silhouette import silhouette_scores
+from .verdict import verdict
 
 SILHOUETTE_ROWS = 10_000
 GAP_ROWS = 2_000
 GAP_ROWS_PER_CLUSTER = 40
-# A gap is clear if it passes this many standard errors, plus a small allowance.
-CLEAR_ERRORS, CLEAR_ALLOWANCE = 3.0, 0.02
-CRITERIA = {"calinski_harabasz": "Calinski-Harabasz", "silhouette": "silhouette", "gap": "gap"}
+DOMINANT_SHARE = 0.95
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,7 +66,7 @@ def compare_ks(
         ratio = np.nan
         if 1 < k < points.n:
             ratio = variance_ratio(total - fit.inertia, fit.inertia, points.n, k)
-        rows[k] = points.unscaled_inertia(fit.inertia), np.nan, ratio, *gap.at(k)
+        rows[k] = fit.inertia, np.nan, ratio, *gap.at(k)
 
     columns = ["inertia", "silhouette", "calinski_harabasz", "gap", "gap_error"]
     table = pd.DataFrame(rows.values(), index=pd.Index(ks, name="k"), columns=columns)
@@ -78,7 +76,10 @@ def compare_ks(
         if len(sample) < points.n:
             notes.append(f"The {name} uses a sample of {len(sample):,} of the {points.n:,} rows.")
 
-    best_k, reason = _verdict(table, gap, len(gap_rows))
+    best_k, reason = verdict(table, gap)
+    table["inertia"] = table["inertia"].map(points.unscaled_inertia)
+    if best_k == 1:
+        notes += _scaling_advice(points.values[gap_rows])
     return Choice(best_k, " ".join([reason, *notes]), table)
 
 
@@ -93,41 +94,9 @@ def _possible_ks(ks: Iterable[int], points: Points) -> tuple[list[int], list[str
     return [k for k in wanted if k <= limit], notes if limit < wanted[-1] else []
 
 
-def _is_clear(gap: float | pd.Series, error: float | pd.Series) -> bool | pd.Series:
-    return gap > CLEAR_ERRORS * error + CLEAR_ALLOWANCE
-
-
-def _verdict(table: pd.DataFrame, gap: GapStatistic, n_rows: int) -> tuple[int, str]:
-    """Let the gap statistic say whether there are clusters, and all three criteria how many."""
-    low, high = int(table.index[0]), int(table.index[-1])
-    # With under two points to a cluster, every criterion is mostly chance.
-    usable = table[(table.index > 1) & (table.index <= n_rows // 2)]
-    if not np.any(_is_clear(usable["gap"], usable["gap_error"])):
-        further = (k for k in (2 * high, 4 * high, 8 * high) if 20 * k <= n_rows)
-        if clear := next((k for k in further if _is_clear(*gap.at(k))), None):
-            return high, (
-                f"k = {high} is at the edge of the range, and too few: no k tried beats "
-                f"uniform noise, but k = {clear} does. Try a wider range."
-            )
-        return 1, f"No clusters: no k up to {high} fits clearly better than on uniform noise."
-
-    peaks = {
-        name: int(usable[column].idxmax())
-        for column, name in CRITERIA.items()
-        if usable[column].notna().any()
-    }
-    votes = Counter(peaks.values())
-    best = max(votes, key=lambda k: (votes[k], k != high))
-    backers = [name for name, k in peaks.items() if k == best]
-    if len(votes) == 1:
-        reason = f"k = {best}: {_listed(backers)} all peak there."
-    else:
-        others = [f"{name} prefers {k}" for name, k in peaks.items() if k != best]
-        reason = f"k = {best} by {_listed(backers)}, but the criteria disagree: {_listed(others)}."
-    if best == high or best == low > 2:
-        reason += " That is at the edge of the range, so try a wider one."
-    return best, reason
-
-
-def _listed(names: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))
+def _scaling_advice(X: np.ndarray) -> list[str]:
+    """Warn if one column drowns the rest, which is the usual way for clusters to hide."""
+    variances = X.var(axis=0)
+    if len(variances) == 1 or variances.max() <= DOMINANT_SHARE * variances.sum():
+        return []
+    return ["One column holds nearly all the variance: if units differ, scale the columns first."]

@@ -24,6 +24,7 @@ class GapStatistic:
         centred /= np.abs(centred).max() or 1
         spreads = np.linalg.svd(centred, compute_uv=False)
         spreads = spreads[: max(1, np.count_nonzero(spreads > 1e-9 * spreads[0]))]
+        self.n_rows = len(X)
         self._rng, self._data = rng, Points(centred)
         self._references = [Points(_noise(len(X), spreads, rng)) for _ in range(N_REFERENCES)]
 
@@ -31,7 +32,7 @@ class GapStatistic:
         """Return the gap at k, and its standard error."""
         if k == 1:
             return 0.0, 0.0
-        if k >= self._data.n:
+        if k >= self.n_rows:
             return np.nan, np.nan
         noise = np.log([self._inertia(reference, k) for reference in self._references])
         error = float(noise.std(ddof=1) * np.sqrt(1 + 1 / N_REFERENCES))

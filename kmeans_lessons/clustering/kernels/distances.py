@@ -6,7 +6,7 @@ A *tile* is ``LANES`` points stored feature by feature, one point to a lane.
 
 import numpy as np
 
-from .lanes import LANES, gather, load, multiply_add, repeat, sqrt, store
+from .lanes import LANES, gather, load, multiply_add, prefetch, repeat, sqrt, store
 from .running import helper, kernel
 
 
@@ -27,6 +27,7 @@ def fill_tile(tile: np.ndarray, rows: np.ndarray, X: np.ndarray, first: int) -> 
         rows[lane] = first + lane if first + lane < X.shape[0] else X.shape[0] - 1
     for feature in range(X.shape[1]):
         store(tile, feature, gather(X, rows, feature))
+        prefetch(X, (first + LANES) * X.shape[1] + feature * LANES)
 
 
 @helper
@@ -34,7 +35,7 @@ def tile_distances(tile: np.ndarray, B: np.ndarray, j: int) -> np.ndarray:
     """Return, as lanes, the squared distance from each point of a tile to ``B[j]``."""
     result = repeat(0.0)
     for feature in range(B.shape[1]):
-        difference = load(tile, feature) - B[np.uintp(j), feature]
+        difference = B[np.uintp(j), feature] - load(tile, feature)
         result = multiply_add(difference, difference, result)
     return result
 

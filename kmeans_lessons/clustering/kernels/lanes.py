@@ -193,3 +193,18 @@ def gather(typing: Any, X: Any, rows: Any, column: Any) -> Any:
         return vector
 
     return Lanes(X.dtype)(X, rows, types.intp), generate
+
+
+@intrinsic
+def prefetch(typing: Any, X: Any, position: Any) -> Any:
+    """Start fetching ``LANES`` values of ``X.flat`` into the cache. Any position is harmless."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
+        data = context.make_array(X)(context, builder, values[0]).data
+        kind = ir.FunctionType(ir.VoidType(), [data.type, _INDEX, _INDEX, _INDEX])
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        for line in range(0, LANES, 8):
+            address = builder.gep(data, [builder.add(values[1], values[1].type(line))])
+            builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+
+    return types.void(X, types.intp), generate
