@@ -1,0 +1,124 @@
+"""A learner's progress through the lessons, and the table that shows it."""
+
+import textwrap
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import Enum
+from pathlib import Path
+
+
+class State(Enum):
+    """Where an exercise stands. Each value is its mark in the table."""
+
+    PASSED = "✓"
+    WRONG = "✗"
+    TO_DO = "○"
+
+
+_WORDS = {State.PASSED: "passed", State.WRONG: "not right yet", State.TO_DO: "not attempted"}
+
+
+@dataclass(frozen=True)
+class ExerciseProgress:
+    """One exercise, with what its check said."""
+
+    name: str
+    state: State
+    message: str = ""
+
+
+@dataclass(frozen=True)
+class LessonProgress:
+    """One saved notebook. ``problems`` would keep it from being graded; ``repairs`` would not."""
+
+    name: str
+    title: str
+    path: Path
+    exercises: tuple[ExerciseProgress, ...] = ()
+    unwritten: int = 0
+    repairs: tuple[str, ...] = ()
+    problems: tuple[str, ...] = ()
+
+    def having(self, state: State) -> list[ExerciseProgress]:
+        """The exercises in this state."""
+        return [exercise for exercise in self.exercises if exercise.state is state]
+
+    @property
+    def all_passed(self) -> bool:
+        return not self.problems and len(self.having(State.PASSED)) == len(self.exercises)
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Every notebook that was checked. ``str`` gives the table and what to do next."""
+
+    lessons: tuple[LessonProgress, ...]
+
+    @property
+    def all_passed(self) -> bool:
+        """Whether every check passed. Written answers have no check."""
+        return all(lesson.all_passed for lesson in self.lessons)
+
+    def __str__(self) -> str:
+        table = _exercise_table(self.lessons[0]) if len(self.lessons) == 1 else self._lesson_table()
+        blocks = ["\n".join(table), "\n".join(self._notes()), self._total(), self._next_step()]
+        return "\n\n".join(filter(None, blocks))
+
+    def _label(self, lesson: LessonProgress) -> str:
+        """The lesson's name, or its file's where there are several copies."""
+        is_only = sum(other.name == lesson.name for other in self.lessons) == 1
+        return lesson.name if is_only else f"{lesson.name} ({lesson.path.name})"
+
+    def _lesson_table(self) -> Iterator[str]:
+        label_width = max(len(self._label(lesson)) for lesson in self.lessons)
+        marks_width = 2 * max(len(lesson.exercises) for lesson in self.lessons)
+        for lesson in self.lessons:
+            marks = " ".join(exercise.state.value for exercise in lesson.exercises)
+            count = f"{len(lesson.having(State.PASSED))}/{len(lesson.exercises)}" if marks else ""
+            label = self._label(lesson)
+            yield f"{label:<{label_width}}  {marks:<{marks_width}} {count:>5}  {_standing(lesson)}"
+        yield "\n" + "   ".join(f"{state.value} {words}" for state, words in _WORDS.items())
+
+    def _notes(self) -> Iterator[str]:
+        for lesson in self.lessons:
+            for problem in lesson.problems:
+                yield f"{lesson.path} cannot be graded as it is: {problem}."
+            if lesson.repairs:
+                yield f"To read {lesson.path}, the check {'; '.join(lesson.repairs)}."
+
+    def _total(self) -> str:
+        passed = sum(len(lesson.having(State.PASSED)) for lesson in self.lessons)
+        total = sum(len(lesson.exercises) for lesson in self.lessons)
+        return f"{passed} of {total} exercises pass, in the files as last saved." if total else ""
+
+    def _next_step(self) -> str:
+        for lesson in self.lessons:
+            if lesson.problems:
+                return f"Next: see to {lesson.path}, as noted above."
+            for exercise in lesson.exercises:
+                if exercise.state is State.TO_DO:
+                    return f"Next: answer {exercise.name} in {lesson.path}."
+                if exercise.state is State.WRONG:
+                    message = textwrap.indent(exercise.message, "    ")
+                    return f"Next: fix {exercise.name} in {lesson.path}.\n\n{message}"
+        for lesson in self.lessons:
+            if lesson.unwritten:
+                return f"Next: write the answer in words in {lesson.path}."
+        return "All done."
+
+
+def _exercise_table(lesson: LessonProgress) -> Iterator[str]:
+    yield lesson.title or lesson.name
+    width = max((len(exercise.name) for exercise in lesson.exercises), default=0)
+    for exercise in lesson.exercises:
+        yield f"  {exercise.state.value} {exercise.name:<{width}}  {_WORDS[exercise.state]}"
+
+
+def _standing(lesson: LessonProgress) -> str:
+    if lesson.problems:
+        return "see the note below"
+    if wrong := lesson.having(State.WRONG):
+        return "fix " + ", ".join(exercise.name for exercise in wrong)
+    if not lesson.all_passed:
+        return "under way" if lesson.having(State.PASSED) else "not started"
+    return "written answer to do" if lesson.unwritten else "done"
