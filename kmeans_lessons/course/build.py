@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
+from nbgrader.utils import find_all_files
 from traitlets.config import Config
 
 from ..bundled import DATA, PACKAGE
@@ -113,7 +114,8 @@ def _generate(course: Path, lessons: list[Lesson], config: Config) -> dict[Path,
     source = course / SOLUTIONS_FOLDER
     files = {Path(page.name): page.read_bytes() for page in sorted(source.glob("[!.]*.md"))}
     for lesson in lessons:
-        files |= {lesson.name / name: data for name, data in read_files(lesson.path.parent).items()}
+        for found in sorted(find_all_files(str(lesson.path.parent), config.CourseDirectory.ignore)):
+            files[Path(found).relative_to(source)] = Path(found).read_bytes()
         files[lesson.path.relative_to(source)] = notebook_bytes(learner_copy(lesson, config))
     return {name: stamp_page(data) if _is_page(name) else data for name, data in files.items()}
 

@@ -47,6 +47,8 @@ def default_config(course: Path) -> Config:
     c.CourseDirectory.course_id = "kmeans"
     c.CourseDirectory.source_directory = SOLUTIONS_FOLDER
     c.CourseDirectory.release_directory = NOTEBOOKS_FOLDER
+    # Never handed out or collected. Lessons save their files in results/.
+    c.CourseDirectory.ignore = [".*", "*.pyc", "__pycache__", "feedback", "results"]
     c.Exchange.root = str(root / "exchange")
 
     # notebooks/ is committed, so without force the command would skip the lesson and never record

@@ -19,6 +19,7 @@ from .markers import HIDDEN_TESTS, MARK_SCHEME, SOLUTION, regions
 
 # Anything shorter, such as `return X.mean(axis=0)`, turns up by chance.
 _FEWEST_TOKENS = 14
+_FEWEST_NUMBERS = 8
 
 
 def find_leaks(lessons: list[Lesson], files: Mapping[Path, bytes]) -> list[str]:
@@ -60,13 +61,21 @@ def _private_parts(cell: NotebookNode, name: str | None) -> Iterator[tuple[str, 
 
 
 def _tests(region: str) -> list[str]:
-    """A hidden region, and each assertion or call in it, since any one may be copied alone."""
+    """A hidden region, and each test or input in it, since any one may be copied alone."""
     code = textwrap.dedent(region)
     try:
-        nodes = [n for n in ast.walk(ast.parse(code)) if isinstance(n, ast.Assert | ast.Expr)]
+        nodes = [node for node in ast.walk(ast.parse(code)) if _is_test_or_input(node)]
     except SyntaxError:
         return [code, *code.splitlines()]
     return [code, *(ast.get_source_segment(code, node) or "" for node in nodes)]
+
+
+def _is_test_or_input(node: ast.AST) -> bool:
+    """An input spells out its values. Other assignments are set-up that a lesson may share."""
+    if isinstance(node, ast.Assign):
+        values = [each.value for each in ast.walk(node) if isinstance(each, ast.Constant)]
+        return sum(isinstance(value, int | float) for value in values) >= _FEWEST_NUMBERS
+    return isinstance(node, ast.Assert | ast.Expr)
 
 
 def _readable_text(path: Path, data: bytes) -> str:

@@ -1,0 +1,113 @@
+"""nbgrader's own commands, with the committed settings, on the toy course."""
+
+import csv
+import os
+
+import nbformat
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell
+
+from kmeans_lessons.course.files import read_files
+from tests.course.toy import (
+    ANSWER,
+    MARK_SCHEME,
+    NAME,
+    NOTEBOOK,
+    edit,
+    feedback,
+    graded,
+    hand_in,
+    nbgrader,
+    scores,
+    stock,
+    toy_lesson,
+    write_lesson,
+)
+
+NOISY = f"""
+import os, sys, warnings
+
+def mean_square(values):
+    warnings.warn(f"given {{values}}")
+    print(values, file=sys.stderr)
+    os.write(2, b"from compiled code")
+    {ANSWER}
+"""
+NOSY = """
+seen = []
+
+def mean_square(values):
+    seen.append(values)
+    print(values)
+    if values == [1, 3]:
+        return 5
+    raise type("CheckFailed", (AssertionError,), {})(values)
+"""
+
+
+def test_the_whole_flow_with_the_environment_not_activated(course):
+    def run(*arguments):
+        return nbgrader(course, *arguments, env=os.environ | {"PATH": os.defpath})
+
+    built = read_files(course / "notebooks")
+    run("generate_assignment", NAME)
+    assert read_files(course / "notebooks") == built
+
+    run("release_assignment", NAME)
+    run("fetch_assignment", NAME)
+    edit(course / NOTEBOOK, "mean_square", NOISY)
+    report = run("validate", str(NOTEBOOK))
+    assert "assert sides + 1 == 5" in report and "mean_square" not in report
+
+    run("submit", NAME)
+    run("collect", NAME)
+    run("autograde", NAME)
+    run("export")
+    [row] = csv.DictReader((course / "grades.csv").read_text().splitlines())
+    assert (row["assignment"], row["score"], row["max_score"]) == (NAME, "2.0", "5.0")
+
+
+@pytest.mark.parametrize("name", [NOTEBOOK, NOTEBOOK.with_name("Untitled.ipynb")])
+def test_generate_assignment_will_not_delete_work(course, name):
+    nbformat.write(toy_lesson(), course / "notebooks" / name)
+    edit(course / "notebooks" / name, "sides", "sides = 3")
+    before = read_files(course / "notebooks")
+    result = stock(course).generate_assignment(NAME, force=True)
+    assert not result["success"] and "holds someone's work" in result["error"]
+    assert read_files(course / "notebooks") == before
+
+
+def test_generate_assignment_will_not_release_tests_under_a_mistyped_marker(course):
+    edit(course / "solutions" / NOTEBOOK, "mean_square_test", "HIDEN", old="HIDDEN")
+    before = read_files(course / "notebooks")
+    result = stock(course).generate_assignment(NAME)
+    assert not result["success"] and "mistyped marker" in result["error"]
+    assert read_files(course / "notebooks") == before
+
+
+def test_hard_coding_and_skipping_earn_nothing_and_feedback_keeps_the_secrets(course):
+    notebook = toy_lesson()
+    task = new_markdown_cell("Plot it.\n### BEGIN MARK SCHEME\nLabelled axes\n### END MARK SCHEME")
+    graded(task, "plot", solution=False, points=1).metadata.nbgrader.update(task=True, grade=False)
+    notebook.cells.append(task)
+    write_lesson(course / "solutions", notebook)
+    api = stock(course)
+    assert api.generate_assignment(NAME)["success"]
+
+    path = hand_in(course, "student-01", course / "notebooks" / NOTEBOOK)
+    edit(path, "mean_square", NOSY)
+    notebook = nbformat.read(path, 4)
+    notebook.cells.append(new_code_cell("print(seen, In)\nraise ValueError(seen)"))
+    for cell in notebook.cells:
+        cell.metadata.tags = ["skip-execution"] if cell.id.endswith("_test") else []
+    nbformat.write(notebook, path)
+
+    assert api.autograde(NAME, "student-01")["success"]
+    assert scores(course, "student-01", NAME) == {"mean_square_test": (0, 2), "sides_test": (0, 1)}
+    assert "7351" in (course / "autograded/student-01" / NOTEBOOK).read_text()
+
+    page = feedback(course, "student-01", NAME)
+    for secret in ("7351", "54037201", "HIDDEN", MARK_SCHEME, "Labelled axes"):
+        assert secret not in page
+    for shown in ("A test failed.", "A test failed with TypeError.", "Plot it.", "seen"):
+        assert shown in page
