@@ -1,0 +1,1 @@
+"""Results in nbgrader's own gradebook and ``autograded/`` folder."""

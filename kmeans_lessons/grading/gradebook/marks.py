@@ -1,0 +1,146 @@
+"""Write one submission's scores, keeping the instructor's marks and comments.
+
+A cell that a person must look at is *held*: it needs a manual grade in Formgrader, and its
+student stays under review until the instructor scores it or presses Resolve.
+"""
+
+from dataclasses import replace
+from datetime import datetime
+
+from nbgrader import api
+
+from kmeans_lessons.grading.gradebook.record import Hold, Record
+from kmeans_lessons.grading.gradebook.store import Store
+from kmeans_lessons.grading.outcomes import Status
+from kmeans_lessons.grading.parts import Part
+from kmeans_lessons.grading.wording import points
+
+NO_RESPONSE = "No response."
+
+
+def is_waiting(hold: Hold | None, grade: api.Grade) -> bool:
+    """Whether the instructor has yet to act on a hold."""
+    return bool(hold and grade.needs_manual_grade and grade.manual_score == hold.mark)
+
+
+class MarkWriter:
+    """Writes the submissions of one lesson, each in one transaction."""
+
+    def __init__(self, store: Store, parts: list[Part]) -> None:
+        notebook = store.gradebook.find_notebook(store.lesson, store.lesson)
+        self.store, self.parts = store, parts
+        self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
+        self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
+        self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
+
+    def write(self, key: str, record: Record, time: datetime | None) -> None:
+        submission = self.store.submissions(key).get(key)
+        old = self.store.record(submission) if submission else None
+        submission = submission or self._add_submission(key)
+        submission.assignment.timestamp = time
+
+        grades = {grade.cell_id: grade for grade in submission.grades}
+        holds = {}
+        for part in self.parts:
+            cell_id = self.graded[part.grade_id]
+            if cell_id not in grades:
+                submission.grades.append(grades.setdefault(cell_id, api.Grade(cell_id=cell_id)))
+            grade = grades[cell_id]
+            score = _auto_score(part, record)
+            hold = _mark_hold(part, grade, score, old, record)
+            hold = hold or _doubt_hold(part, grade, old, record)
+            grade.auto_score = score
+            grade.needs_manual_grade = bool(hold) or (score is None and grade.manual_score is None)
+            if hold:
+                holds[part.grade_id] = hold
+
+        old_comments = self._write_comments(submission, old, record)
+        if holds or old_comments:
+            submission.flagged = True
+        elif old and (old.holds or old.old_comments):
+            submission.flagged = False
+        record = replace(record, holds=holds, old_comments=old_comments)
+        self.store.commit_record(submission, record)
+
+    def _add_submission(self, key: str) -> api.SubmittedNotebook:
+        db = self.store.db
+        if db.get(api.Student, key) is None:
+            db.add(api.Student(id=key))
+        ids = {"assignment_id": self.assignment_id, "student_id": key}
+        assignment = db.query(api.SubmittedAssignment).filter_by(**ids).one_or_none()
+        submission = api.SubmittedNotebook(
+            notebook_id=self.notebook_id, assignment=assignment or api.SubmittedAssignment(**ids)
+        )
+        db.add(submission)
+        return submission
+
+    def _write_comments(
+        self, submission: api.SubmittedNotebook, old: Record | None, record: Record
+    ) -> dict[str, str]:
+        """Note blank answers, and return the comments that were written on earlier answers."""
+        comments = {comment.cell_id: comment for comment in submission.comments}
+        stale = {}
+        for name, cell_id in self.commented.items():
+            if cell_id not in comments:
+                comments[cell_id] = api.Comment(cell_id=cell_id)
+                submission.comments.append(comments[cell_id])
+            comment, answer = comments[cell_id], record.answers.get(name)
+            comment.auto_comment = NO_RESPONSE if answer and not answer.attempted else None
+            if old and (text := comment.manual_comment):
+                changed = _fingerprint((name,), old) != _fingerprint((name,), record)
+                if changed or old.old_comments.get(name) == text:
+                    stale[name] = text
+        return stale
+
+
+def _auto_score(part: Part, record: Record) -> float | None:
+    """Return the points that need no person, or None. A fault of file or grader is never 0."""
+    if part.is_manual:
+        answer = record.answers.get(part.grade_id)
+        return 0.0 if answer and not answer.attempted and not record.result.doubts else None
+    outcome = record.result.outcomes.get(part.grade_id)
+    return None if outcome is None or outcome.status is Status.ERROR else outcome.points
+
+
+def _mark_hold(
+    part: Part, grade: api.Grade, score: float | None, old: Record | None, record: Record
+) -> Hold | None:
+    """Hold a manual mark that a regrade has put in doubt."""
+    mark = grade.manual_score
+    if mark is None:
+        return None
+    earlier = old.holds.get(part.grade_id) if old else None
+    waiting = earlier if is_waiting(earlier, grade) else None
+    if old:
+        marked = _fingerprint(part.answers, old)
+        if waiting and waiting.marked_answer is not None:
+            marked, waiting = waiting.marked_answer, None
+        if marked != _fingerprint(part.answers, record):
+            reason = f"the answer to {part.name} changed after it was marked {points(mark)}"
+            return Hold(reason, mark, marked)
+    if mark > part.points:
+        worth = points(part.points)
+        return Hold(f"{part.name} was marked {points(mark)}, but is worth {worth}", mark)
+    if score is not None and score > mark and score != grade.auto_score:
+        return Hold(f"{part.name} was marked {points(mark)}, but now earns {points(score)}", mark)
+    return waiting
+
+
+def _doubt_hold(part: Part, grade: api.Grade, old: Record | None, record: Record) -> Hold | None:
+    """Hold the tests of a doubtful submission, unless the same doubt was already settled."""
+    doubts = record.result.doubts
+    if not doubts or (part.is_manual and record.answers):
+        return None
+    if old and (old.work, old.result.doubts) == (record.work, doubts):
+        has_score = grade.manual_score is not None or _auto_score(part, record) is not None
+        is_known = grade.id is not None
+        if is_known and has_score and not is_waiting(old.holds.get(part.grade_id), grade):
+            return None
+    return Hold("; ".join(doubts), grade.manual_score)
+
+
+def _fingerprint(names: tuple[str, ...], record: Record) -> str:
+    """Fingerprint some answers. Where none could be read, the files stand for them."""
+    if not record.answers:
+        return record.stamp.files
+    return " ".join(record.answers[name].fingerprint for name in names if name in record.answers)

@@ -1,0 +1,65 @@
+"""What grading knows of a submission beyond the scores and comments that nbgrader holds."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from kmeans_lessons.grading.outcomes import Outcome, Result, Status
+from kmeans_lessons.grading.repair import Answer
+from kmeans_lessons.grading.students import Student
+
+
+@dataclass(frozen=True)
+class Hold:
+    """Why a cell waits for the instructor, and the mark that it had when the wait began."""
+
+    reason: str
+    mark: float | None = None
+    marked_answer: str | None = None
+    """The fingerprint of the answer that the mark was given for, if that has since changed."""
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """What a result was made from. While all of it stays the same, so does the result."""
+
+    files: str
+    lesson: str
+    grader: str
+
+
+@dataclass(frozen=True)
+class Record:
+    """One graded submission. If no file could be graded, ``result`` holds only the doubt."""
+
+    student: Student
+    stamp: Stamp
+    result: Result
+    work: str = ""
+    answers: dict[str, Answer] = field(default_factory=dict)
+    notes: tuple[str, ...] = ()
+    late: bool = False
+    holds: dict[str, Hold] = field(default_factory=dict)
+    old_comments: dict[str, str] = field(default_factory=dict)
+    """Comments that were written on an answer that has since changed."""
+
+    @property
+    def grader_failed(self) -> bool:
+        return any(outcome.status is Status.ERROR for outcome in self.result.outcomes.values())
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Record":
+        """Undo ``dataclasses.asdict`` and a trip through JSON."""
+        result = saved["result"]
+        outcomes = {
+            name: Outcome(**outcome | {"status": Status(outcome["status"])})
+            for name, outcome in result["outcomes"].items()
+        }
+        nested: dict[str, Any] = {
+            "student": Student(**saved["student"]),
+            "stamp": Stamp(**saved["stamp"]),
+            "result": Result(outcomes, tuple(result["repairs"]), tuple(result["doubts"])),
+            "answers": {name: Answer(**answer) for name, answer in saved["answers"].items()},
+            "notes": tuple(saved["notes"]),
+            "holds": {name: Hold(**hold) for name, hold in saved["holds"].items()},
+        }
+        return cls(**saved | nested)

@@ -1,0 +1,215 @@
+"""Where each student stands now, read from the gradebook. Exports and pages show just this."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from datetime import datetime
+
+from nbgrader import api
+
+from kmeans_lessons.grading.classroom import Classroom
+from kmeans_lessons.grading.gradebook.marks import is_waiting
+from kmeans_lessons.grading.gradebook.record import Record
+from kmeans_lessons.grading.intake.submitted import Folder
+from kmeans_lessons.grading.outcomes import Outcome, Status
+from kmeans_lessons.grading.parts import Part
+from kmeans_lessons.grading.sheets.matching import match_people
+from kmeans_lessons.grading.students import Student, fold
+from kmeans_lessons.grading.wording import counted, points
+
+STATUSES = ("graded", "repaired", "review", "missing")
+
+
+@dataclass(frozen=True)
+class Mark:
+    """One part of one submission. ``score`` is None while nobody has given one."""
+
+    part: Part
+    score: float | None
+    by_instructor: bool
+    outcome: Outcome | None
+    answer: str
+    comment: str
+    comment_is_old: bool
+
+    @property
+    def passed(self) -> bool:
+        if self.outcome:
+            return self.outcome.status is Status.PASSED
+        return self.score is not None and self.score >= self.part.points
+
+    @property
+    def attempted(self) -> bool:
+        if self.outcome:
+            return self.outcome.status is not Status.NOT_ATTEMPTED
+        return bool(self.answer or self.score or not self.part.is_manual)
+
+
+@dataclass
+class Standing:
+    """One student's row. Under review, or with nothing handed in, every score is None."""
+
+    student: Student
+    key: str = ""
+    marks: list[Mark] = field(default_factory=list)
+    reasons: list[str] = field(default_factory=list)
+    """Why a person must look."""
+    repairs: tuple[str, ...] = ()
+    remarks: list[str] = field(default_factory=list)
+    time: datetime | None = None
+    penalty: float = 0.0
+
+    @property
+    def status(self) -> str:
+        if not self.key:
+            return "missing"
+        return "review" if self.reasons else "repaired" if self.repairs else "graded"
+
+    @property
+    def auto_score(self) -> float | None:
+        return self._sum([mark for mark in self.marks if not mark.part.is_manual])
+
+    @property
+    def manual_score(self) -> float | None:
+        return self._sum([mark for mark in self.marks if mark.part.is_manual])
+
+    def total(self, *, auto_only: bool = False) -> float | None:
+        """The score, less any penalty that nbgrader took. None until every part has one."""
+        total = self.auto_score if auto_only else self._sum(self.marks)
+        return None if total is None else max(0.0, total - self.penalty)
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [m.part.name for m in self.marks if m.part.is_manual and m.score is None]
+
+    @property
+    def notes(self) -> list[str]:
+        return [*self.reasons, *self.repairs, *self.remarks]
+
+    def _sum(self, marks: list[Mark]) -> float | None:
+        scores = [mark.score for mark in marks if mark.score is not None]
+        is_whole = self.key and not self.reasons and len(scores) == len(marks)
+        return sum(scores) if is_whole else None
+
+
+def read_standings(room: Classroom) -> list[Standing]:
+    """List everyone who handed in work or was expected to, in order of id."""
+    cells = {cell.id: cell.name for cell in room.store.db.query(api.BaseCell)}
+    folders = {folder.key: folder for folder in room.folders()}
+    standings = []
+    for key, submission in room.store.submissions().items():
+        record = room.store.record(submission)
+        standing = _read_submission(key, submission, record, room.parts, cells)
+        folder = folders.pop(key, None)
+        if record and (reason := _why_stale(record, folder, room)):
+            standing.reasons = [f"{reason}: run grade again"]
+        standings.append(standing)
+    for key, folder in folders.items():
+        reasons = ["not graded yet: run grade again"]
+        standings.append(Standing(folder.receipt().student, key, reasons=reasons))
+    standings += _find_missing(room, standings)
+    return sorted(standings, key=lambda standing: (fold(standing.student.id), standing.key))
+
+
+def _why_stale(record: Record, folder: Folder | None, room: Classroom) -> str:
+    if record.stamp.lesson != room.template.fingerprint:
+        return "the lesson changed after this was graded"
+    if folder and record.stamp.files != folder.digest():
+        return "the submission changed after it was graded"
+    return ""
+
+
+def _read_submission(
+    key: str,
+    submission: api.SubmittedNotebook,
+    record: Record | None,
+    parts: list[Part],
+    cells: dict[str, str],
+) -> Standing:
+    """Read a submission. One that stock nbgrader graded has no record."""
+    grades = {cells[grade.cell_id]: grade for grade in submission.grades}
+    comments = {cells[c.cell_id]: c.manual_comment or "" for c in submission.comments}
+    standing = Standing(record.student if record else Student(key), key)
+    standing.time = submission.assignment.timestamp
+    standing.penalty = submission.late_submission_penalty or 0.0
+    reasons = []
+    for part in parts:
+        grade = grades.get(part.grade_id) or api.Grade()
+        mark = _read_mark(part, grade, record, comments)
+        hold = record.holds.get(part.grade_id) if record else None
+        if hold and is_waiting(hold, grade):
+            reasons.append(hold.reason)
+        elif mark.score is None and not part.is_manual:
+            reasons.append(f"{part.name} has no score")
+        elif (grade.manual_score or 0) > part.points:
+            worth = f"{points(grade.manual_score)} of {points(part.points)}"
+            reasons.append(f"{part.name} is marked {worth}: give the rest as extra credit")
+        standing.marks.append(mark)
+    standing.reasons = list(dict.fromkeys(reasons))
+    standing.remarks = list(_remarks(standing, submission, record))
+    standing.repairs = record.result.repairs if record else ()
+    return standing
+
+
+def _read_mark(
+    part: Part, grade: api.Grade, record: Record | None, comments: dict[str, str]
+) -> Mark:
+    score = grade.auto_score if grade.manual_score is None else grade.manual_score
+    answers = record.answers if record else {}
+    written = {
+        name: text for name in (*part.answers, part.grade_id) if (text := comments.get(name))
+    }
+    return Mark(
+        part,
+        None if score is None else score + (grade.extra_credit or 0.0),
+        by_instructor=grade.manual_score is not None,
+        outcome=record.result.outcomes.get(part.grade_id) if record else None,
+        answer="\n\n".join(
+            answers[name].text
+            for name in part.answers
+            if name in answers and answers[name].attempted
+        ),
+        comment="\n\n".join(written.values()),
+        comment_is_old=bool(record and written.items() & record.old_comments.items()),
+    )
+
+
+def _remarks(
+    standing: Standing, submission: api.SubmittedNotebook, record: Record | None
+) -> Iterator[str]:
+    if seconds := submission.assignment.total_seconds_late:
+        yield f"late by {counted(-int(-seconds // 60), 'minute')}"
+    elif record and record.late:
+        yield "late"
+    if standing.penalty:
+        yield f"late penalty of {points(standing.penalty)}"
+    if record:
+        yield from record.notes
+        if not standing.reasons:
+            yield from (f"settled by the instructor: {doubt}" for doubt in record.result.doubts)
+    for mark in standing.marks:
+        if mark.outcome and mark.outcome.status is Status.LIMIT:
+            yield f"{mark.part.name}: {mark.outcome.message.rstrip('.')}"
+        if mark.comment_is_old:
+            yield f"the comment on {mark.part.name} was written on an earlier answer"
+
+
+def _find_missing(room: Classroom, present: list[Standing]) -> list[Standing]:
+    """List those who sent nothing, and note on the others if the roster lacks them."""
+    known = {standing.key for standing in present} | {s.student.id for s in present}
+    identities = {standing.student.identity for standing in present}
+    absent = {
+        student.id: Standing(student)
+        for student in room.store.empty_handed()
+        if student.id not in known and student.identity not in identities
+    }
+    everyone, roster = [*present, *absent.values()], room.store.roster()
+    matches = match_people(roster, [standing.student for standing in everyone], room.lesson.name)
+    listed = {match.student for match in matches.values()}
+    for position, standing in enumerate(present):
+        if roster and position not in listed:
+            standing.remarks.append("matches nobody on the roster")
+    unmatched = [person for row, person in enumerate(roster) if row not in matches]
+    return [
+        *absent.values(),
+        *(Standing(Student(p.label, p.name, p.lms, p.lms_id)) for p in unmatched),
+    ]

@@ -1,0 +1,118 @@
+"""nbgrader's gradebook, with one more table for what it has no column for.
+
+Sharing the database means that a submission's scores and its record are one transaction.
+"""
+
+import contextlib
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sql
+from nbgrader import api
+from nbgrader.dbutil import ALEMBIC_DIR
+from sqlalchemy.orm import selectinload
+
+from kmeans_lessons.grading.gradebook.record import Record
+from kmeans_lessons.grading.sheets.people import Person
+from kmeans_lessons.grading.students import Student
+
+_EXTRAS = sql.Table(
+    "kmeans_lessons",
+    sql.MetaData(),
+    sql.Column("lesson", sql.String(128), primary_key=True),
+    sql.Column("name", sql.String(128), primary_key=True),
+    sql.Column("value", sql.Text, nullable=False),
+)
+_VERSION = sql.Table(
+    "alembic_version", sql.MetaData(), sql.Column("version_num", sql.String(32), nullable=False)
+)
+
+
+class Store:
+    """One lesson's part of the gradebook. nbgrader's own methods commit for every cell."""
+
+    def __init__(self, gradebook: api.Gradebook, lesson: str) -> None:
+        self.gradebook = gradebook
+        self.db = gradebook.db
+        self.lesson = lesson
+
+    def notebook(self) -> api.Notebook | None:
+        with contextlib.suppress(api.MissingEntry):
+            return self.gradebook.find_notebook(self.lesson, self.lesson)
+        return None
+
+    def submissions(self, key: str | None = None) -> dict[str, api.SubmittedNotebook]:
+        """Load the lesson's submissions, or one student's, with their grades and comments."""
+        submitted = api.SubmittedNotebook
+        query = (
+            self.db.query(submitted, api.SubmittedAssignment)
+            .join(submitted.assignment)
+            .join(api.SubmittedAssignment.assignment)
+            .join(submitted.notebook)
+            .filter(api.Assignment.name == self.lesson, api.Notebook.name == self.lesson)
+            .options(selectinload(submitted.grades), selectinload(submitted.comments))
+        )
+        if key is not None:
+            query = query.filter(api.SubmittedAssignment.student_id == key)
+        return {assignment.student_id: notebook for notebook, assignment in query}
+
+    def record(self, submission: api.SubmittedNotebook) -> Record | None:
+        saved = self._get(submission.id)
+        return Record.from_json(saved) if saved else None
+
+    def commit_record(self, submission: api.SubmittedNotebook, record: Record) -> None:
+        """Save a record together with every pending change to nbgrader's tables."""
+        self.db.flush()
+        self._commit(submission.id, asdict(record))
+
+    def roster(self) -> list[Person]:
+        """The roster last given for this lesson."""
+        return [Person(**row | {"ids": tuple(row["ids"])}) for row in self._get("roster") or []]
+
+    def set_roster(self, people: Sequence[Person]) -> None:
+        self._commit("roster", [asdict(person) for person in people])
+
+    def empty_handed(self) -> list[Student]:
+        """Students known without any work: from an empty folder, or from nbgrader's own list."""
+        idle = self.db.query(api.Student).filter(~api.Student.submissions.any())
+        listed = [Student(**row) for row in self._get("empty") or []]
+        return listed + [Student(student.id) for student in idle]
+
+    def add_empty_handed(self, students: Sequence[Student]) -> None:
+        known = self._get("empty") or []
+        if new := [row for row in map(asdict, students) if row not in known]:
+            self._commit("empty", known + new)
+
+    def _get(self, name: str) -> Any:
+        text = self.db.scalar(sql.select(_EXTRAS.c.value).filter_by(lesson=self.lesson, name=name))
+        return json.loads(text) if text else None
+
+    def _commit(self, name: str, value: Any) -> None:
+        row = {"lesson": self.lesson, "name": name}
+        self.db.execute(sql.delete(_EXTRAS).filter_by(**row))
+        self.db.execute(sql.insert(_EXTRAS), row | {"value": json.dumps(value)})
+        self.db.commit()
+
+
+@contextlib.contextmanager
+def open_store(url: str, course_id: str, lesson: str) -> Iterator[Store]:
+    """Open the gradebook, making it if there is none."""
+    engine = sql.create_engine(url, poolclass=sql.NullPool)
+    with engine.begin() as connection:
+        if "course" not in sql.inspect(connection).get_table_names():
+            _stamp_version(connection)
+        _EXTRAS.create(connection, checkfirst=True)
+    with api.Gradebook(url, course_id) as gradebook:
+        yield Store(gradebook, lesson)
+
+
+def _stamp_version(connection: sql.Connection) -> None:
+    """Record the schema's version, for which nbgrader would start a second, slow program."""
+    from alembic.script import ScriptDirectory
+
+    _VERSION.create(connection, checkfirst=True)
+    connection.execute(sql.delete(_VERSION))
+    version = ScriptDirectory(ALEMBIC_DIR).get_current_head()
+    connection.execute(sql.insert(_VERSION), {"version_num": version})

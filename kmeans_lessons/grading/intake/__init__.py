@@ -1,0 +1,1 @@
+"""From what an instructor downloaded to one file per student in ``submitted/``."""

@@ -1,0 +1,1 @@
+"""The HTML pages: feedback for each student, and the class report."""

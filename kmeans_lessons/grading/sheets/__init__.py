@@ -1,0 +1,1 @@
+"""Rosters and the grade sheets of Canvas and Moodle."""

@@ -1,0 +1,177 @@
+"""From a download to each student's status: attempts, ids, second downloads and the roster."""
+
+import json
+
+import pytest
+
+from kmeans_lessons.grading.grade import grade
+from tests.course.toy import NAME, toy_lesson, write_lesson
+from tests.grading.classes import FILE, WRONG, blank, snapshot, work, write_files, zipped
+
+
+def other_lesson():
+    notebook = toy_lesson()
+    notebook.cells = notebook.cells[:1] + notebook.cells[3:5]
+    notebook.cells[0].source = "# Another lesson"
+    notebook.cells[0].id = "another"
+    return json.dumps(notebook).replace("mean_square", "cube_root")
+
+
+def blackboard(user, day, name=FILE):
+    return f"Lab_{user}_attempt_2025-11-{day}-10-00-00_{name}"
+
+
+def test_the_latest_attempt_with_work_is_graded(toy):
+    toy.grade(
+        {
+            "canvas_1_10_work.ipynb": work(WRONG),
+            "canvas_1_11_work-1.ipynb": work(),
+            blackboard("worse", 20): work(),
+            blackboard("worse", 21, "a.ipynb"): work(WRONG),
+            blackboard("mended", 20): work()[:99],
+            blackboard("mended", 21): work(),
+            blackboard("pdf", 20): work(),
+            blackboard("pdf", 21, "a.pdf"): b"%PDF",
+            "1-9 - Noon - Nov 26, 2025 1159 AM/a.ipynb": work(WRONG),
+            "1-9 - Noon - Nov 26, 2025 101 PM/a.ipynb": work(),
+            f"copy/{FILE}": blank(),
+            "copy/lesson (1).ipynb": work(),
+            f"twice/{FILE}": work(),
+            "twice/saved again.ipynb": work(saved="again"),
+            f"twice/.ipynb_checkpoints/{FILE}": work(WRONG),
+            "twice/export.html": b"<html>",
+            "zipped/work.zip": zipped({f"deep/{FILE}": work()}),
+        }
+    )
+    rows = toy.export()
+    assert rows.pop("worse")["auto_score"] == "1"
+    assert len(rows) == 7
+    assert {(row["status"], row["auto_score"]) for row in rows.values()} == {("graded", "3")}
+    assert "a later attempt holds no work" in rows["pdf"]["notes"]
+
+
+def test_doubt_about_the_file_means_review_and_no_zero_anywhere(toy):
+    write_lesson(toy.course / "solutions", toy_lesson(), "02-other").write_text(other_lesson())
+    toy.grade(
+        {
+            "two/a.ipynb": work(),
+            "two/b.ipynb": work(WRONG),
+            "cut/a.ipynb": work()[:99],
+            "empty/a.ipynb": b"",
+            "pdf/a.pdf": b"%PDF-1.7",
+            "other/a.ipynb": other_lesson(),
+            blackboard("newest", 20): work(),
+            blackboard("newest", 21): work()[:99],
+            "lab_2_1001_ann.ipynb": work(),
+            "lab_2_1002_bob.ipynb": work(WRONG),
+        }
+    )
+    reasons = {
+        "two": "a.ipynb; b.ipynb",
+        "cut": "cut short",
+        "empty": "empty",
+        "pdf": "PDF",
+        "other": "another lesson, 02-other",
+        "newest": "may be the latest",
+        "lab_2": "attempts differ",
+    }
+    rows = toy.export(auto_only=True)
+    assert set(rows) == set(reasons)
+    with toy.gradebook() as gradebook:
+        for student, row in rows.items():
+            assert (row["status"], row["auto_score"], row["score"]) == ("review", "", "")
+            assert reasons[student] in row["notes"]
+            saved = gradebook.find_submission_notebook(NAME, NAME, student)
+            assert saved.flagged
+            assert {(g.auto_score, g.needs_manual_grade) for g in saved.grades} == {(None, True)}
+
+
+def test_a_download_of_another_lesson_is_refused_whole(toy):
+    write_lesson(toy.course / "solutions", toy_lesson(), "02-other").write_text(other_lesson())
+    with pytest.raises(ValueError, match="holds 02-other, not 01-toy"):
+        toy.grade({f"{student}.ipynb": other_lesson() for student in "abc"})
+    assert not (toy.course / "submitted").exists()
+
+
+def test_odd_ids_stay_whole_and_apart(toy):
+    ids = ["José Ñ", "Doe, Jane", "=1+1", "ann", "Ann", "a*", "a?", "[a]", ".a", '<i>"', "x" * 240]
+    files = {
+        f"{student}/{FILE}": work(WRONG if n % 2 else "return 5") for n, student in enumerate(ids)
+    }
+    files[f"Ann/{FILE}"] = work()
+    toy.grade(files)
+    assert toy.auto_scores() == {s.replace("=", "'="): "3" if s == "Ann" else "1" for s in ids}
+    assert "skipped 11 unchanged" in toy.grade(files)
+    with toy.gradebook() as gradebook:
+        keys = {student.id for student in gradebook.students}
+    assert keys == {path.name for path in (toy.course / "feedback").iterdir()}
+    assert {"José Ñ", "Doe, Jane", "=1+1"} < keys
+
+
+def test_a_second_download_adds_late_students_and_newer_attempts(toy, runner):
+    first = {"ann_1_10_a.ipynb": work(WRONG), "bob_2_11_a.ipynb": work()}
+    toy.grade(first)
+    toy.grade({"renamed_LATE_1_20_a-1.ipynb": work(), "ann_LATE_3_21_a.ipynb": work(WRONG)})
+    assert "Kept a later attempt that an earlier download brought: ann_1" in toy.grade(first)
+    assert runner.runs == 4
+    assert {s: (r["auto_score"], "late" in r["notes"]) for s, r in toy.export().items()} == {
+        "ann_1": ("3", True),
+        "ann_3": ("1", True),
+        "bob_2": ("3", False),
+    }
+    assert work(WRONG) in snapshot(toy.course / "submitted/ann_1").values()
+
+
+def test_blackboard_users_with_one_ending_are_not_merged_across_downloads(toy):
+    toy.grade({blackboard("doe", 20): work()})
+    toy.grade({blackboard("j_doe", 21): work(WRONG)})
+    assert toy.auto_scores() == {"doe": "3", "doe (Lab_j_doe)": "1"}
+
+
+@pytest.mark.parametrize("place", ["course/submitted", "elsewhere"])
+def test_collected_work_keeps_its_time_and_is_never_changed(toy, place):
+    files = {
+        f"ann/{NAME}/{FILE}": work(),
+        f"ann/{NAME}/timestamp.txt": b"2025-11-26 12:30:00.000000 UTC",
+        f"ann/{NAME}/submission_secret.txt": b"abc",
+        "bob/02-other/timestamp.txt": b"2025-11-26 12:30:00.000000 UTC",
+    }
+    source = write_files(toy.folder / place, files)
+    with toy.gradebook() as gradebook:
+        gradebook.add_assignment(NAME, duedate="2025-11-26 12:00:00 UTC")
+    before = snapshot(source)
+    toy.grade(source)
+    assert snapshot(source) == before
+    assert "late by 30 minutes" in toy.export()["ann"]["notes"]
+    assert (toy.course / "feedback/ann" / NAME / "submission_secret.txt").read_bytes() == b"abc"
+
+
+def test_a_roster_shows_who_is_missing_and_who_is_unknown(toy):
+    roster = toy.folder / "roster.csv"
+    roster.write_text("id,name\nann,Ann Lee\nbob,Bob Roe\njd,Jane Doe\n")
+    files = {"ann.ipynb": work(), "eve.ipynb": work(), "doejane_7_8_a.ipynb": work()}
+    assert "missing: bob" in toy.grade(files, roster=roster)
+    rows = toy.export(auto_only=True)
+    assert (rows["bob"]["status"], rows["bob"]["score"]) == ("missing", "")
+    assert [student for student, row in rows.items() if "roster" in row["notes"]] == ["eve"]
+    toy.grade({"bob.ipynb": work()})
+    assert [row["status"] for row in toy.export().values()] == ["graded"] * 4
+
+
+def test_an_empty_folder_is_a_missing_student(toy):
+    toy.grade({f"ann/{FILE}": work(), "bob/": b""})
+    assert [row["status"] for row in toy.export().values()] == ["graded", "missing"]
+
+
+@pytest.mark.parametrize(
+    ("path", "message"),
+    [
+        ("nowhere", "no file or folder"),
+        ("course", "the course itself"),
+        ("empty", "no submissions"),
+    ],
+)
+def test_a_wrong_path_says_why(toy, path, message):
+    (toy.folder / "empty").mkdir()
+    with pytest.raises(ValueError, match=message):
+        grade(toy.course, NAME, toy.folder / path)

@@ -1,0 +1,202 @@
+"""Grading again: what is skipped, what is kept, and how a review is settled."""
+
+import shutil
+from dataclasses import replace
+
+import nbformat
+import pytest
+
+from kmeans_lessons.course.lessons import find_lesson
+from kmeans_lessons.grading import batch
+from kmeans_lessons.grading.classroom import open_classroom
+from kmeans_lessons.grading.outcomes import Outcome, Status
+from tests.course.toy import HIDDEN_TEST, NAME, edit
+from tests.grading.classes import BLANK_PROSE, FILE, ONLY_VISIBLE, WRONG, snapshot, work
+
+CLASS = {"ann.ipynb": work(), "bob.ipynb": work(ONLY_VISIBLE), "cy.ipynb": work(WRONG)}
+
+
+def row(toy, student):
+    found = toy.export()[student]
+    return found["status"], found["score"]
+
+
+def change_cell(toy, cell_id, **settings):
+    notebook = nbformat.read(toy.solution, 4)
+    next(cell for cell in notebook.cells if cell.id == cell_id).metadata.nbgrader.update(settings)
+    nbformat.write(notebook, toy.solution)
+
+
+def test_only_what_changed_is_run_again(toy, runner):
+    toy.grade(CLASS)
+    written = snapshot(toy.course / "feedback")
+    edit(toy.solution, "title", "# A toy lesson\n\nBetter prose.")
+    assert "Graded 0 submissions; skipped 3" in toy.grade(CLASS)
+    assert snapshot(toy.course / "feedback").keys() == written.keys()
+    toy.grade(CLASS | {"ann.ipynb": work(saved="again"), "cy.ipynb": work()})
+    assert runner.runs == 4
+    assert toy.auto_scores() == {"ann": "3", "bob": "1", "cy": "3"}
+    toy.grade(CLASS)
+    assert toy.auto_scores()["cy"] == "1"
+    toy.grade(force=True)
+    assert runner.runs == 8
+
+
+def test_a_change_to_the_checks_code_regrades(toy, runner, monkeypatch):
+    package = toy.folder / "package"
+    (package / "checks").mkdir(parents=True)
+    monkeypatch.setattr(batch, "PACKAGE", package)
+    for code, runs in [("a = 1", 1), ("a = 1", 1), ("a = 2", 2)]:
+        (package / "checks/lesson.py").write_text(code)
+        toy.grade({"ann.ipynb": work()})
+        assert runner.runs == runs
+
+
+def test_deleted_notebooks_come_back_without_a_run(toy, runner):
+    toy.grade(CLASS)
+    before = snapshot(toy.course / "autograded")
+    shutil.rmtree(toy.course / "autograded")
+    toy.grade()
+    assert (snapshot(toy.course / "autograded"), runner.runs) == (before, 3)
+
+
+def test_a_fixed_test_and_new_points_reach_everyone(toy):
+    toy.grade(CLASS)
+    toy.mark("ann", "why_written", 2)
+    edit(toy.solution, "mean_square_test", "assert mean_square([3, 1]) == 5", HIDDEN_TEST)
+    change_cell(toy, "sides_test", points=0.5)
+    assert row(toy, "ann") == ("review", "")
+    toy.grade()
+    assert toy.auto_scores() == {"ann": "2.5", "bob": "2.5", "cy": "0.5"}
+    assert row(toy, "ann") == ("graded", "4.5")
+    with toy.gradebook() as gradebook:
+        assert gradebook.find_submission(NAME, "ann").max_score == 4.5
+
+
+def test_cells_can_come_and_go_after_grading_and_no_mark_is_lost(toy):
+    toy.grade(CLASS)
+    toy.mark("ann", "why_written", 1.5)
+    change_cell(toy, "why_written", grade_id="reason_written")
+    change_cell(toy, "sides_test", grade_id="square_test")
+    assert "marks are saved in" in toy.grade()
+    [saved] = (toy.course / "autograded").glob("*dropped*")
+    assert '"manual_score": 1.5' in saved.read_text()
+    with toy.gradebook() as gradebook:
+        grades = gradebook.find_submission_notebook(NAME, NAME, "ann").grades
+        expected = {"mean_square_test": 2, "square_test": 1, "reason_written": None}
+        assert {grade.name: grade.auto_score for grade in grades} == expected
+
+
+def test_an_interrupted_run_exports_no_zero_and_finishes_the_rest(toy, runner):
+    def interrupt(done, total):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        toy.grade(CLASS, on_progress=interrupt)
+    assert toy.auto_scores() == {"ann": "3", "bob": "", "cy": ""}
+    assert "Graded 2 submissions; skipped 1" in toy.grade(CLASS)
+    assert toy.auto_scores() == {"ann": "3", "bob": "1", "cy": "1"}
+
+
+def test_a_fault_of_the_grader_is_no_zero_and_is_tried_again(toy, runner):
+    def fail(result):
+        outcomes = result.outcomes | {"sides_test": Outcome(Status.ERROR)}
+        return replace(result, outcomes=outcomes, doubts=("the grader failed",))
+
+    runner.spoil = fail
+    toy.grade({"ann.ipynb": work(prose=BLANK_PROSE)})
+    assert row(toy, "ann") == ("review", "")
+    with toy.gradebook() as gradebook:
+        assert gradebook.find_grade("sides_test", NAME, NAME, "ann").auto_score is None
+    runner.spoil = lambda result: result
+    toy.grade()
+    assert row(toy, "ann") == ("graded", "3")
+
+
+def test_marks_and_comments_survive_and_are_flagged_only_if_their_answer_changed(toy):
+    toy.grade(CLASS)
+    for student in ("ann", "bob"):
+        toy.mark(student, "why_written", 2)
+        toy.comment(student, "why_written", "Well put.")
+    changed = {"ann.ipynb": work(prose="Something else."), "bob.ipynb": work()}
+    for _ in range(2):
+        toy.grade(changed, force=True)
+        assert (row(toy, "ann"), row(toy, "bob")) == (("review", ""), ("graded", "5"))
+    assert "changed after it was marked 2" in toy.export()["ann"]["notes"]
+    assert "on an earlier version" in toy.feedback("ann")
+    assert "Well put." in toy.feedback("bob") and "earlier version" not in toy.feedback("bob")
+    with toy.gradebook() as gradebook:
+        assert gradebook.find_grade("why_written", NAME, NAME, "ann").manual_score == 2
+        assert gradebook.find_submission_notebook(NAME, NAME, "ann").flagged
+    toy.mark("ann", "why_written", 2)
+    toy.grade(force=True)
+    assert row(toy, "ann") == ("graded", "5")
+
+
+def test_a_mark_holds_again_when_its_answer_comes_back(toy):
+    toy.grade(CLASS)
+    toy.mark("ann", "why_written", 1)
+    toy.grade({"ann.ipynb": b"cut"})
+    assert row(toy, "ann") == ("review", "")
+    toy.grade(CLASS)
+    assert row(toy, "ann") == ("graded", "4")
+
+
+def test_an_old_override_does_not_beat_a_new_answer_or_a_fixed_test(toy):
+    toy.grade(CLASS)
+    for student in ("bob", "cy"):
+        toy.mark(student, "mean_square_test", 1)
+    assert toy.auto_scores() == {"ann": "3", "bob": "2", "cy": "2"}
+    edit(toy.solution, "mean_square_test", "pass", HIDDEN_TEST)
+    toy.grade({"cy.ipynb": work()})
+    rows = toy.export()
+    assert "marked 1, but now earns 2" in rows["bob"]["notes"]
+    assert "changed after it was marked" in rows["cy"]["notes"]
+    assert toy.auto_scores() == {"ann": "3", "bob": "", "cy": ""}
+
+
+def test_a_mark_above_the_new_maximum_is_held(toy):
+    toy.grade(CLASS)
+    toy.mark("ann", "why_written", 2)
+    change_cell(toy, "why_written", points=1)
+    assert "why_written is now worth 1, not 2" in toy.grade()
+    assert row(toy, "ann") == ("review", "")
+    toy.mark("ann", "why_written", 1)
+    assert row(toy, "ann") == ("graded", "4")
+
+
+def test_the_right_file_in_submitted_settles_a_review_for_good(toy):
+    download = {"ann.ipynb": work()[:99]}
+    toy.grade(download)
+    (toy.course / "submitted/ann" / NAME / FILE).write_bytes(work())
+    assert "run grade again" in toy.export()["ann"]["notes"]
+    toy.grade(download)
+    assert toy.auto_scores() == {"ann": "3"}
+    with toy.gradebook() as gradebook:
+        assert not gradebook.find_submission_notebook(NAME, NAME, "ann").flagged
+
+
+def test_scoring_or_resolving_each_cell_settles_a_review_for_good(toy, runner):
+    runner.spoil = lambda result: replace(result, doubts=("the checker was changed",))
+    toy.grade({"pdf.pdf": b"%PDF", "odd.ipynb": work()})
+    for cell, score in [("why_written", 2), ("sides_test", 1), ("mean_square_test", 0)]:
+        assert (row(toy, "pdf"), row(toy, "odd")) == (("review", ""),) * 2
+        toy.mark("pdf", cell, score)
+        toy.mark("odd", cell, score if cell == "why_written" else None)
+    toy.grade(force=True)
+    assert (row(toy, "pdf"), row(toy, "odd")) == (("graded", "3"), ("graded", "5"))
+
+
+def test_a_second_grader_says_so_and_changes_nothing(toy):
+    lesson = find_lesson(toy.course / "solutions", NAME)
+    with open_classroom(toy.course, lesson), pytest.raises(ValueError, match="already running"):
+        toy.grade(CLASS)
+    assert not (toy.course / "submitted").exists()
+    assert "Graded 3" in toy.grade(CLASS)
+
+
+def test_a_damaged_gradebook_is_named_and_left_alone(toy):
+    (toy.course / "gradebook.db").write_bytes(b"not a database" * 99)
+    with pytest.raises(ValueError, match="gradebook .* cannot be used"):
+        toy.grade(CLASS)
+    assert (toy.course / "gradebook.db").read_bytes() == b"not a database" * 99
