@@ -1,5 +1,7 @@
 """Which cluster each point is in: the bookkeeping behind every algorithm here."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -22,24 +24,23 @@ class Assignment:
     def __init__(self, points: Points, centroids: np.ndarray, *, with_means: bool = True) -> None:
         k = len(centroids)
         self.points, self.centroids = points, centroids
-        self.labels = np.full(points.n, k, np.int32)
-        self._margins = np.zeros(points.n, np.float32)
-        self._steps = points.n * ((k + 20) * (points.d + 2)) // 4
+        shape = -(-points.n // LANES), LANES
+        labels, margins = np.full(shape, k, np.int32), np.zeros(shape, np.float32)
+        self.labels = labels.reshape(-1)[: points.n]
+        self._steps = points.steps(k)
         # Each thread keeps its own sums, which must stay small beside the data.
         self._threads = min(thread_count(self._steps), max(1, points.n // (4 * k)))
         self._sums = np.zeros((self._threads, k if with_means else 0, 2, points.d))
         self._counts = np.zeros((self._threads, k), np.int64)
+        state = labels, margins, self._sums, self._counts
+        self._relabel = partial(relabel, points.values, *points.frame, *state)
         self.assign_to_nearest(centroids)
 
     def assign_to_nearest(self, centroids: np.ndarray) -> int:
         """Give each point the nearest of these centroids. Return how many labels changed."""
-        data = self.points.values, *self.points.frame, self.centroids, centroids
-        state = self.labels, self._margins, self._sums, self._counts
+        task = partial(self._relabel, self.centroids, centroids)
         self.centroids = centroids
-        changed = run_in_parts(
-            lambda *part: relabel(*data, *state, *part), self.points.n, self._steps, self._threads
-        )
-        return sum(changed)
+        return sum(run_in_parts(task, self.points.n, self._steps, self._threads))
 
     def means(self) -> np.ndarray:
         """Return the mean of each cluster. An empty cluster keeps its centroid."""

@@ -1,5 +1,7 @@
 """K-means as a whole: seed, run Lloyd's algorithm, search for better, and keep the best start."""
 
+from functools import partial
+
 from numpy.typing import ArrayLike
 
 from .inputs import (
@@ -55,7 +57,7 @@ def kmeans(
             require_distinct(table, k)
         return result
 
-    best = best_run(Points(table), k, init, n_init, max_iter, rng)
+    best_start = partial(best_run, Points(table), k, init, n_init, max_iter, rng)
     if swap:
-        best = random_swaps(directed_swaps(best, max_iter), max_iter, rng)
-    return best.result()
+        return random_swaps(directed_swaps(best_start(), max_iter), max_iter, rng).result()
+    return best_start().result()

@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike
 from .assignment import Assignment
 from .inputs import Seed, as_centroids, as_cluster_count, as_count, as_generator, as_table
 from .points import Points, distinct_rows, require_distinct
-from .result import Clustering, assign_blocks, empty_clusters, label_table
+from .result import Clustering, empty_clusters, label_table, measure_blocks
 from .runs import best_run, farthest_members
 from .seeding import draw_below, sample_rows
 from .swaps import directed_swaps
@@ -96,12 +96,13 @@ def starting_centroids(
 
 def _worst_served(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     """Return the row that is farthest from its nearest centroid."""
-    worst, largest = centroids[0], 0.0
-    for clusters in assign_blocks(table, centroids):
-        members, errors = farthest_members(clusters.points, clusters.labels, clusters.centroids)
-        distance = clusters.points.unscaled(np.sqrt(errors)).max()
-        if distance > largest:
-            worst, largest = clusters.points.unscaled(members[errors.argmax()]), distance
+
+    def farthest(clusters: Assignment) -> tuple[float, np.ndarray]:
+        points = clusters.points
+        members, errors = farthest_members(points, clusters.labels, clusters.centroids)
+        return points.unscaled(np.sqrt(errors)).max(), points.unscaled(members[errors.argmax()])
+
+    largest, worst = max(measure_blocks(farthest, table, centroids), key=lambda pair: pair[0])
     if largest == 0:
         raise ValueError("The rows of X are too alike to fill every cluster. Use fewer clusters.")
     return worst

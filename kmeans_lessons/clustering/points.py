@@ -9,7 +9,7 @@ import numpy as np
 from .inputs import largest_magnitude, too_few_distinct
 
 SAFE_EXPONENT = 400
-BLOCK_VALUES = 2**20
+BLOCK_VALUES, BLOCK_ROWS = 2**19, 2**15
 
 
 class Points:
@@ -34,6 +34,10 @@ class Points:
         self.values.flags.writeable = False
         self.n, self.d = values.shape
 
+    def steps(self, k: int) -> int:
+        """Estimate the work in a round of Lloyd's algorithm, to decide on threads."""
+        return self.n * (k + 20) * (self.d + 2) // 4
+
     def scaled(self, centroids: np.ndarray) -> np.ndarray:
         """Convert centroids from the caller's units."""
         return np.ldexp(centroids, self.exponent) if self.exponent else centroids
@@ -56,10 +60,10 @@ class Points:
         return origin, 1 / spread if spread > 1e-150 else 1.0
 
 
-def blocks(table: np.ndarray) -> Iterator[slice]:
+def blocks(table: np.ndarray) -> Iterator[np.ndarray]:
     """Cut a table into runs of rows that take a few megabytes each."""
-    size = max(1, BLOCK_VALUES // table.shape[1])
-    return (slice(start, start + size) for start in range(0, len(table), size))
+    size = min(max(1, BLOCK_VALUES // table.shape[1]), BLOCK_ROWS)
+    return (table[start : start + size] for start in range(0, len(table), size))
 
 
 def distinct_rows(table: np.ndarray, enough: int) -> np.ndarray:
@@ -68,7 +72,7 @@ def distinct_rows(table: np.ndarray, enough: int) -> np.ndarray:
     for block in blocks(table):
         if len(found) >= enough:
             break
-        found = np.unique(np.concatenate([found, table[block]]), axis=0)
+        found = np.unique(np.concatenate([found, block]), axis=0)
     return found[:enough]
 
 

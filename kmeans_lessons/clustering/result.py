@@ -1,7 +1,8 @@
 """The answer that every way of clustering returns."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import Self
 
 import numpy as np
@@ -10,8 +11,10 @@ from numpy.typing import ArrayLike
 from .assignment import Assignment
 from .inputs import as_centroids, as_table
 from .kernels.distances import write_distances
-from .kernels.running import run_in_parts
+from .kernels.running import Result, map_in_threads, run_in_parts, thread_count
 from .points import Points, blocks
+
+MAX_BLOCKS_AT_ONCE = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +54,7 @@ class Clustering:
 
 def nearest_labels(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     """Return the label of the nearest centroid to each row."""
-    return np.concatenate([clusters.labels for clusters in assign_blocks(table, centroids)])
+    return np.concatenate(list(measure_blocks(attrgetter("labels"), table, centroids)))
 
 
 def centroid_distances(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
@@ -67,28 +70,36 @@ def centroid_distances(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return np.ldexp(out, -points.exponent) if points.exponent else out
 
 
-def assign_blocks(table: np.ndarray, centroids: np.ndarray) -> Iterator[Assignment]:
-    """Assign a table a block of rows at a time, so that it is never loaded or converted whole."""
+def measure_blocks(
+    measure: Callable[[Assignment], Result], table: np.ndarray, centroids: np.ndarray
+) -> Iterator[Result]:
+    """Assign and measure a block of rows at a time, so that a table is never loaded whole."""
     centroids = as_centroids(centroids, table)
-    for block in blocks(table):
-        points = Points(table[block], centroids)
-        yield Assignment(points, points.scaled(centroids), with_means=False)
+
+    def assign(block: np.ndarray) -> Result:
+        points = Points(block, centroids)
+        return measure(Assignment(points, points.scaled(centroids), with_means=False))
+
+    parts = list(blocks(table))
+    threads = min(thread_count(table.size * len(centroids)), len(parts), MAX_BLOCKS_AT_ONCE)
+    return map_in_threads(assign, parts, threads)
 
 
 def label_table(table: np.ndarray, centroids: np.ndarray) -> tuple[np.ndarray, float]:
     """Return the labels and the inertia that centroids give to a table of any size."""
-    labels, inertia = [], 0.0
-    for clusters in assign_blocks(table, centroids):
-        labels.append(clusters.labels)
-        inertia += clusters.points.unscaled_inertia(clusters.inertia())
-    return np.concatenate(labels), inertia
+
+    def measure(clusters: Assignment) -> tuple[np.ndarray, float]:
+        return clusters.labels, clusters.points.unscaled_inertia(clusters.inertia())
+
+    labels, inertias = zip(*measure_blocks(measure, table, centroids), strict=True)
+    return np.concatenate(labels), sum(inertias)
 
 
 def empty_clusters(labels: np.ndarray, k: int) -> np.ndarray:
     """Return the numbers of the clusters that have no point."""
     empty = np.ones(k, bool)
     for block in blocks(labels[:, None]):
-        empty[labels[block]] = False
+        empty[block] = False
         if not empty.any():
             break
     return np.flatnonzero(empty)

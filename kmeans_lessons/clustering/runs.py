@@ -8,10 +8,15 @@ import numpy as np
 from .assignment import Assignment
 from .inputs import too_few_distinct
 from .kernels.distances import find_farthest
+from .kernels.running import STEPS_WORTH_A_THREAD, map_in_threads, thread_count
 from .lloyd import run_rounds
 from .points import Points
 from .result import Clustering
-from .seeding import seeding_named
+from .seeding import plan_seeding
+
+# Starts run side by side when a round is too short to share out, yet long enough to outweigh Python.
+SIDE_BY_SIDE = range(300_000, 2 * STEPS_WORTH_A_THREAD)
+ROUNDS = 20
 
 
 @dataclass(frozen=True)
@@ -41,11 +46,11 @@ def best_run(
     points: Points, k: int, init: str, n_init: int, max_iter: int, rng: np.random.Generator
 ) -> Run:
     """Return the best of ``n_init`` runs, each from its own seeds."""
-    seeding = seeding_named(init)
-    best = run_from(points, seeding(points, k, rng), max_iter)
-    for _ in range(n_init - 1):
-        best = best.or_better(run_from(points, seeding(points, k, rng), max_iter))
-    return best
+    seedings = [plan_seeding(points, k, init, rng) for _ in range(n_init)]
+    steps = points.steps(k)
+    threads = min(thread_count(ROUNDS * steps * n_init), n_init) if steps in SIDE_BY_SIDE else 1
+    runs = map_in_threads(lambda seeds: run_from(points, seeds(), max_iter), seedings, threads)
+    return min(runs, key=lambda run: run.inertia)
 
 
 def run_from(points: Points, centroids: np.ndarray, max_iter: int) -> Run:

@@ -6,6 +6,7 @@ so that a seed is as likely as it can be to give the same clusters after an upgr
 
 import math
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +17,7 @@ from .kernels.running import run_in_parts
 from .kernels.seeds import keep_best_and_draw, score_candidates
 from .points import Points
 
-Seeding = Callable[[Points, int, np.random.Generator], np.ndarray]
+Seeding = Callable[[], np.ndarray]
 
 
 def kmeans_plusplus(
@@ -30,44 +31,44 @@ def kmeans_plusplus(
     """
     points = Points(as_table(X))
     k = as_cluster_count(n_clusters, points.n)
-    return points.unscaled(plusplus_seeds(points, k, as_generator(random_state), greedy))
+    uniforms = _draw_uniforms(k, as_generator(random_state), greedy)
+    return points.unscaled(_plusplus_seeds(points, k, uniforms))
 
 
-def plusplus_seeds(
-    points: Points, k: int, rng: np.random.Generator, greedy: bool = True
-) -> np.ndarray:
-    """Return k-means++ seeds."""
-    X, n_candidates = points.values, 2 + int(math.log(k)) if greedy else 1
+def _draw_uniforms(k: int, rng: np.random.Generator, greedy: bool = True) -> np.ndarray:
+    """Draw all the chance that k-means++ needs: one number, then one for each candidate."""
+    return rng.random(1 + k * (2 + int(math.log(k)) if greedy else 1))
+
+
+def _plusplus_seeds(points: Points, k: int, uniforms: np.ndarray) -> np.ndarray:
+    X, n_candidates = points.values, (len(uniforms) - 1) // k
     weights = np.zeros((-(-points.n // LANES), LANES))
     weights.reshape(-1)[: points.n] = np.inf
     totals = np.empty((n_candidates, len(weights)))
-    newest = int(rng.random() * points.n)
+    newest = int(uniforms[0] * points.n)
     candidates = np.full(n_candidates, newest)
+    steps = X.size * (n_candidates + 4)
 
     def score(start: int, stop: int, _: int) -> None:
         score_candidates(X, weights, newest, candidates, totals, start, stop)
 
     seeds = []
-    for uniforms in rng.random((k, n_candidates)):
-        run_in_parts(score, points.n, X.size * (n_candidates + 4))
-        newest, weight_left = keep_best_and_draw(X, weights, candidates, totals, uniforms)
+    for draws in uniforms[1:].reshape(k, n_candidates):
+        run_in_parts(score, points.n, steps)
+        newest, weight_left = keep_best_and_draw(X, weights, candidates, totals, draws)
         seeds.append(newest)
         if weight_left == 0 and len(seeds) < k:
             raise too_few_distinct(len(seeds), k)
     return X[seeds]
 
 
-def random_seeds(points: Points, k: int, rng: np.random.Generator) -> np.ndarray:
-    """Return k rows drawn uniformly."""
-    return points.values[sample_rows(points.n, k, rng)]
-
-
-def seeding_named(init: str) -> Seeding:
-    """Return the seeding that an ``init`` argument names."""
-    seedings: dict[str, Seeding] = {"k-means++": plusplus_seeds, "random": random_seeds}
-    if init not in seedings:
-        raise ValueError(f'init must be "k-means++", "random" or an array, not {init!r}.')
-    return seedings[init]
+def plan_seeding(points: Points, k: int, init: str, rng: np.random.Generator) -> Seeding:
+    """Draw a seeding's random numbers now, and return the rest of the job, for any thread to do."""
+    if init == "k-means++":
+        return partial(_plusplus_seeds, points, k, _draw_uniforms(k, rng))
+    if init == "random":
+        return partial(points.values.take, sample_rows(points.n, k, rng), axis=0)
+    raise ValueError(f'init must be "k-means++", "random" or an array, not {init!r}.')
 
 
 def draw_below(

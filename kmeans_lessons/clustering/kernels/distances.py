@@ -9,6 +9,8 @@ import numpy as np
 from .lanes import LANES, gather, load, multiply_add, prefetch, repeat, sqrt, store
 from .running import helper, kernel
 
+CACHE_LINE = 8  # In float64 values.
+
 
 @helper
 def squared_distance(A: np.ndarray, i: int, B: np.ndarray, j: int) -> float:
@@ -27,7 +29,8 @@ def fill_tile(tile: np.ndarray, rows: np.ndarray, X: np.ndarray, first: int) -> 
         rows[lane] = first + lane if first + lane < X.shape[0] else X.shape[0] - 1
     for feature in range(X.shape[1]):
         store(tile, feature, gather(X, rows, feature))
-        prefetch(X, (first + LANES) * X.shape[1] + feature * LANES)
+        for offset in range(0, LANES, CACHE_LINE):
+            prefetch(X, (first + LANES) * X.shape[1] + feature * LANES + offset)
 
 
 @helper

@@ -135,6 +135,16 @@ def to_float32(typing: Any, a: Any) -> Any:
 
 
 @intrinsic
+def as_bits(typing: Any, condition: Any) -> Any:
+    """Pack a comparison's results into an integer, with lane 0 as its lowest bit."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.zext(builder.bitcast(values[0], ir.IntType(LANES)), ir.IntType(64))
+
+    return types.int64(condition), generate
+
+
+@intrinsic
 def total(typing: Any, a: Any) -> Any:
     """Add the lanes up by halves, in the same order on every processor."""
 
@@ -187,7 +197,8 @@ def gather(typing: Any, X: Any, rows: Any, column: Any) -> Any:
         top = builder.gep(table.data, [values[2]])
         vector = context.get_value_type(signature.return_type)(None)
         for lane in map(_INDEX, range(LANES)):
-            row = builder.load(builder.gep(numbers, [lane]))
+            number = builder.load(builder.gep(numbers, [lane]))
+            row = context.cast(builder, number, rows.dtype, types.intp)
             value = builder.load(builder.gep(top, [builder.mul(row, width)]))
             vector = builder.insert_element(vector, value, lane)
         return vector
@@ -197,14 +208,12 @@ def gather(typing: Any, X: Any, rows: Any, column: Any) -> Any:
 
 @intrinsic
 def prefetch(typing: Any, X: Any, position: Any) -> Any:
-    """Start fetching ``LANES`` values of ``X.flat`` into the cache. Any position is harmless."""
+    """Start fetching ``X.flat[position]`` into the cache. Any position is harmless."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        data = context.make_array(X)(context, builder, values[0]).data
-        kind = ir.FunctionType(ir.VoidType(), [data.type, _INDEX, _INDEX, _INDEX])
+        address = builder.gep(context.make_array(X)(context, builder, values[0]).data, values[1:])
+        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
         function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        for line in range(0, LANES, 8):
-            address = builder.gep(data, [builder.add(values[1], values[1].type(line))])
-            builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
 
     return types.void(X, types.intp), generate

@@ -10,15 +10,18 @@
 import math
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 
-from .distances import squared_distance
+from .distances import CACHE_LINE, squared_distance
 from .lanes import (
     LANES,
+    as_bits,
     gather,
     load,
     maximum,
     minimum,
     multiply_add,
+    prefetch,
     repeat,
     sqrt,
     store,
@@ -28,6 +31,7 @@ from .lanes import (
 from .running import helper, kernel
 from .sums import add_point
 
+BATCH = 32 * LANES
 ROUNDING = 1.25 * 2.0**-24  # One float32 rounding, with room to spare.
 TINY, HUGE = 1e-30, 1e30  # Beyond these, float32 is not trusted.
 SHRINK = np.float32(1 - 2.0**-22)  # Keeps a margin from being rounded up.
@@ -38,54 +42,76 @@ def relabel(
     X: np.ndarray,
     origin: np.ndarray,
     zoom: float,
-    previous: np.ndarray,
-    centroids: np.ndarray,
     labels: np.ndarray,
     margins: np.ndarray,
     sums: np.ndarray,
     counts: np.ndarray,
+    previous: np.ndarray,
+    centroids: np.ndarray,
     start: int,
     stop: int,
     thread: int,
 ) -> int:
     """Bring labels, margins and sums up to date with ``centroids``; count the changed labels.
 
-    A point with no label yet has the label ``len(centroids)`` and a margin of 0.
-    Empty ``sums`` are left alone.
+    ``labels`` and ``margins`` hold a tile to a row. A point with no label yet has the label
+    ``len(centroids)`` and a margin of 0. Empty ``sums`` are left alone.
     """
     k, d = centroids.shape
     weights = np.empty((k + 1, d + 1), np.float32)
     scratch = np.empty((d + 2, LANES), np.float32)
-    used_up = np.empty((1, k + 1), np.float32)
-    rows = np.empty(LANES, np.intp)
+    used_up = np.empty((k + 1, 1), np.float32)
+    due = np.empty(BATCH + 2 * LANES, np.intp)
     reach = _write_weights(weights, centroids, origin, zoom)
     _write_used_up(used_up, previous, centroids, zoom)
 
-    changed, i = 0, np.uintp(start)
-    while i < np.uintp(stop):
-        n_rows = 0
-        while n_rows < LANES and i < np.uintp(stop):
-            margin = margins[i] * SHRINK - used_up[0, np.uint32(labels[i])]
-            margins[i] = margin
-            rows[np.uintp(n_rows)] = i
-            n_rows += not margin > 0
-            i += np.uintp(1)
-        for lane in range(n_rows, LANES):
-            rows[lane] = start
-        _screen(scratch, X, rows, origin, zoom, weights, reach)
-
-        for lane in range(n_rows):
-            row, label, margin = rows[lane], np.intp(scratch[d, lane]), scratch[d + 1, lane]
-            if not margin > 0:
-                label, margin = _settle(X, row, centroids, zoom)
-            old = np.intp(labels[np.uintp(row)])
-            labels[np.uintp(row)], margins[np.uintp(row)] = label, margin
-            if label != old:
-                changed += 1
-                for cluster, sign in (label, 1), (old, -1):
-                    if cluster < sums.shape[1]:
-                        add_point(sums, counts, thread, cluster, X, row, sign)
+    changed = 0
+    while start < stop:
+        start, n_due = _spend_margins(due, labels, margins, used_up, start, stop)
+        for first in range(0, n_due, LANES):
+            _screen(scratch, X, due[first:], origin, zoom, weights, reach)
+            for lane in range(LANES if first + LANES < n_due else n_due - first):
+                row = due[np.uintp(first + lane)]
+                label, margin = np.intp(scratch[d, lane]), scratch[d + 1, lane]
+                if not margin > 0:
+                    label, margin = _settle(X, row, centroids, zoom)
+                place = np.uintp(row) // np.uintp(LANES), np.uintp(row) % np.uintp(LANES)
+                old = np.intp(labels[place])
+                labels[place], margins[place] = label, margin
+                if label != old:
+                    changed += 1
+                    for cluster, sign in (label, 1), (old, -1):
+                        if cluster < sums.shape[1]:
+                            add_point(sums, counts, thread, cluster, X, row, sign)
     return changed
+
+
+@helper
+def _spend_margins(
+    due: np.ndarray,
+    labels: np.ndarray,
+    margins: np.ndarray,
+    used_up: np.ndarray,
+    start: int,
+    stop: int,
+) -> tuple[int, int]:
+    """Lower margins until a batch of rows is due a recheck. Return where it got to, and how many.
+
+    The rows go in ``due``, followed by two tiles' worth of padding.
+    """
+    n_due = 0
+    while start < stop and n_due <= BATCH - LANES:
+        tile = start // LANES
+        margin = load(margins, tile) * SHRINK - gather(used_up, labels[tile], 0)
+        store(margins, tile, margin)
+        spent = ~as_bits(0 < margin) & (1 << (LANES if start + LANES < stop else stop - start)) - 1
+        while spent:
+            due[np.uintp(n_due)] = start + trailing_zeros(spent)
+            n_due, spent = n_due + 1, spent & (spent - 1)
+        start += LANES
+    for padding in range(n_due, n_due + 2 * LANES):
+        due[np.uintp(padding)] = stop - 1
+    return start, n_due
 
 
 @helper
@@ -118,11 +144,11 @@ def _write_used_up(
         move = math.sqrt(squared_distance(previous, j, centroids, j)) * zoom
         if move > second:
             largest, second = (move, largest) if move > largest else (largest, move)
-        used_up[0, j] = move
+        used_up[j, 0] = move
     for j in range(k):
-        other = second if used_up[0, j] == np.float32(largest) else largest
-        used_up[0, j] = (used_up[0, j] + other) * (1 + 8 * ROUNDING) + TINY
-    used_up[0, k] = 0
+        other = second if used_up[j, 0] == np.float32(largest) else largest
+        used_up[j, 0] = (used_up[j, 0] + other) * (1 + 8 * ROUNDING) + TINY
+    used_up[k, 0] = 0
 
 
 @helper
@@ -145,6 +171,10 @@ def _screen(
         x = to_float32((gather(X, rows, feature) - origin[feature]) * zoom)
         store(scratch, feature, x)
         norm = multiply_add(x, x, norm)
+
+    for feature in range(0, d, CACHE_LINE):
+        for lane in range(LANES, 2 * LANES):
+            prefetch(X, rows[lane] * d + feature)
 
     best = second = repeat(np.float32(HUGE))
     for pair in range(weights.shape[0] // 2):

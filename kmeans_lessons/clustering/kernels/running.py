@@ -6,10 +6,11 @@ because it does not survive a fork, or two callers at once.
 
 import os
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any
+from threading import current_thread
+from typing import Any, TypeVar
 
 from numba import njit
 
@@ -18,6 +19,9 @@ from .lanes import LANES
 # Work is counted in steps: about one coordinate of one distance, or a tenth of a nanosecond.
 STEPS_WORTH_A_THREAD = 3_000_000
 STEPS_BETWEEN_INTERRUPTS = 400_000_000
+THREAD_NAME = "kmeans-lessons"
+
+Result = TypeVar("Result")
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -37,7 +41,7 @@ def helper(function: Callable[..., Any]) -> Any:
 
 def thread_count(steps: int) -> int:
     """Return how many threads this much work deserves, within the limits set on the process."""
-    if steps < 2 * STEPS_WORTH_A_THREAD:
+    if steps < 2 * STEPS_WORTH_A_THREAD or current_thread().name.startswith(THREAD_NAME):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     settings = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
@@ -78,7 +82,18 @@ def run_in_parts(
     return [results[start] for start in starts]
 
 
+def map_in_threads(
+    job: Callable[[Any], Result], items: Iterable[Any], threads: int
+) -> Iterator[Result]:
+    """Yield ``job(item)`` for each item in order, doing several short jobs at once."""
+    if threads == 1:
+        yield from map(job, items)
+    else:
+        with ThreadPoolExecutor(threads, thread_name_prefix=THREAD_NAME) as pool:
+            yield from pool.map(job, items)
+
+
 @cache
 def _pool(process_id: int) -> ThreadPoolExecutor:
     """Return this process's threads: a forked child inherits none that run."""
-    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix=f"kmeans-{process_id}")
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix=f"{THREAD_NAME}-{process_id}")
