@@ -18,12 +18,11 @@ def test_a_mark_given_in_formgrader_reaches_the_export(start_lab, tmp_path):
 
     lab = start_lab(toy.course)
     page = lab.page
-    lab.visit(f"formgrader/gradebook/{NAME}/{NAME}")
-    link = page.get_by_role("link", name="Submission #1")
-    link.wait_for()
-    with toy.gradebook() as gradebook:
-        [submission] = [each.id for each in gradebook.notebook_submissions(NAME, NAME)]
-    lab.visit(f"formgrader/submissions/{submission}/")
+    # Formgrader asks another host for MathJax, and works without it.
+    page.route(lambda url: not url.startswith((lab.url, "file:")), lambda route: route.abort())
+    lab.visit("api/status")  # Signs in, which Formgrader's own pages do not.
+    page.goto(f"{lab.url}formgrader/gradebook/{NAME}/{NAME}")
+    page.get_by_role("link", name="Submission #1").click()
     page.wait_for_function("window.formgrader?.grades?.loaded && formgrader.comments.loaded")
     for field, text in [("#why_written", "1.5"), ("#why_written-comment", "Add an example.")]:
         with page.expect_response(lambda reply: reply.request.method == "PUT") as saved:

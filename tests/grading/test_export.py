@@ -52,6 +52,11 @@ def test_a_sheet_is_filled_into_a_new_file(toy):
     assert sheet.read_bytes() == SHEET
 
 
+def test_an_earlier_export_is_replaced(toy):
+    toy.grade({"student-01.ipynb": work(), "student-02.ipynb": work()})
+    assert toy.export() == toy.export()
+
+
 def test_export_before_grading_says_what_to_do(toy):
     with pytest.raises(ValueError, match="Run kmeans-lessons grade"):
         toy.export()
@@ -84,7 +89,7 @@ def test_nothing_of_a_hidden_test_or_the_solution_reaches_a_student(toy):
         text = re.sub("<[^>]*>", "", data.decode())
         for secret in ("7351", "54037201", "HIDDEN", "Traceback", ANSWER, MARK_SCHEME):
             assert secret not in text
-    assert "on a hidden test" in toy.feedback("prints")
+    assert "failed a hidden test" in toy.feedback("prints")
 
 
 def test_a_learners_markup_stays_text_in_every_page(toy):

@@ -44,6 +44,10 @@ ID,"Vollständiger Name",Matrikelnummer,Status,Bewertung,Bestwertung,"Bewertung 
 Teilnehmer/in7,"Jane Doe",123,Abgegeben,<>,"100,00",Ja
 Teilnehmer/in8,"Jane Doe",124,Abgegeben,"7,00","100,00",Ja
 """
+FRENCH = """\
+Identifiant,"Nom complet",Note,"Dernière modification (note)"
+"Participant 7","Jane Doe",<>,-
+"""
 JANE = [(Student("Jane Doe_7", "Jane Doe", "Moodle", "7"), 12.0)]
 
 
@@ -64,6 +68,7 @@ def fill(tmp_path, data, scores, **options):
         (CANVAS.replace("18.00", '"1,800.00"'), CANVAS_SCORES, "1250"),
         (CANVAS.replace("Points Possible", "Punkte").replace("18", "36"), CANVAS_SCORES, "25"),
         (MOODLE, JANE, "66.67"),
+        (FRENCH, JANE, "12"),
         (GERMAN, JANE, '"66,67"'),
     ],
 )

@@ -1,5 +1,7 @@
 """One page of feedback for each student. It holds nothing of a hidden test or a mark scheme."""
 
+import re
+
 from kmeans_lessons.grading.classroom import Classroom
 from kmeans_lessons.grading.gradebook.autograded import copy_nbgrader_files
 from kmeans_lessons.grading.gradebook.standings import Mark, Standing
@@ -22,6 +24,7 @@ def write_feedback(room: Classroom, standings: list[Standing]) -> None:
             auto_maximum=sum(part.points for part in room.parts if not part.is_manual),
             verdict=_verdict,
             hint=_hint,
+            explanation=_explanation,
         )
         copy_nbgrader_files(room.autograded / standing.key / name, folder)
 
@@ -37,6 +40,14 @@ def _verdict(mark: Mark) -> tuple[str, str]:
     if not mark.attempted and not mark.by_instructor:
         return "blank", "Not attempted"
     return "wrong", "Not right yet"
+
+
+def _explanation(mark: Mark) -> tuple[str, str]:
+    """Split a check's message into a sentence and its evidence, without what suits a notebook."""
+    message = mark.outcome.message.strip() if mark.outcome else ""
+    message = re.sub(rf"^✗ ({re.escape(mark.part.name)}: )?|\s*For a hint, run .*$", "", message)
+    sentence, _, evidence = message.partition("\n\n")
+    return " ".join(sentence.split()) or "A test failed.", evidence
 
 
 def _hint(mark: Mark) -> str:

@@ -82,9 +82,8 @@ def _find_column(sheet: Sheet, lesson: Lesson, title: str | None, path: Path) ->
         found = found or [at for at in choices if fold(_title(header[at])) == fold(title)]
         found = found or [at for at in choices if fold(title) in fold(header[at])]
     elif sheet.lms == "Moodle":
-        by_place = find_moodle_grade([row for _, row in sheet.rows])
-        found = [at for at in choices if fold(header[at]) == "grade"]
-        found = found or [at for at in choices if at == by_place]
+        grade = find_moodle_grade(header, [row for _, row in sheet.rows])
+        found = [] if grade is None else [grade]
     else:
         found = [at for at in choices if _names_lesson(_title(header[at]), lesson)] or choices
     if len(found) != 1:
@@ -116,7 +115,7 @@ def _find_maximum(sheet: Sheet, column: int, place: str) -> str:
     else:
         titles = [fold(title) for title in sheet.header]
         column = titles.index("maximum grade") if "maximum grade" in titles else column + 1
-        if column == len(titles) or titles[column].startswith(("last modified", "grade can")):
+        if column == len(titles) or re.search(r"^grade can|\)$", titles[column]):
             return ""
         texts = {row[column].text for _, row in sheet.rows if column < len(row)} - {""}
     if len(texts) > 1:

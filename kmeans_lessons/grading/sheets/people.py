@@ -17,7 +17,6 @@ _NAME_PART_HEADINGS = ("firstname", "givenname", "lastname", "surname", "familyn
 _HEADINGS = {*_ID_HEADINGS, *_EMAIL_HEADINGS, *_NAME_HEADINGS, *_NAME_PART_HEADINGS}
 
 _PARTICIPANT = re.compile(r"\D+(\d+)")
-_NUMBER = re.compile(r"\d+([.,]\d+)*")
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ def read_sheet(path: Path) -> Sheet:
             )
     if "id" in keys and {"student", "lastname"} & set(keys) and _is_canvas(header, keys):
         lms, people = "Canvas", [_read_canvas_row(keys, row) for row in body]
-    elif _is_moodle(keys, body):
+    elif _is_moodle(header, body):
         lms, people = "Moodle", [_read_moodle_row(keys, row) for row in body]
     else:
         lms, people = "", [_read_plain_row(keys, row) for row in body]
@@ -77,12 +76,20 @@ def find_assignments(header: list[str]) -> list[int]:
     return [column for column, title in enumerate(header) if re.search(r".\(\d+\)$", title)]
 
 
-def find_moodle_grade(rows: list[list[Cell]]) -> int | None:
-    """Find Moodle's grade column in any language: the next holds the maximum in every row."""
+def find_moodle_grade(header: list[str], rows: list[list[Cell]]) -> int | None:
+    """Find Moodle's grade column in any language.
+
+    Its heading comes again in "Last modified (grade)". Where the translation does not show
+    that, the next column does: it holds one maximum, such as 100.00, in every row.
+    """
+    keys = [_key(heading) for heading in header]
+    bracketed = [_key(text) for heading in header for text in re.findall(r".\((.+)\)$", heading)]
+    for key in ["grade", *reversed(bracketed)]:
+        if key in keys[1:]:
+            return keys.index(key)
     for column in reversed(range(2, min(map(len, rows), default=0) - 1)):
         maxima = {row[column + 1].text for row in rows}
-        grades = [row[column].text for row in rows if row[column].text]
-        if len(maxima) == 1 and all(map(_NUMBER.fullmatch, [*maxima, *grades])):
+        if len(maxima) == 1 and re.fullmatch(r"\d+[.,]\d\d+", maxima.pop()):
             return column
     return None
 
@@ -91,9 +98,9 @@ def _find_header(rows: list[list[Cell]]) -> int | None:
     """Find the headings, which may lie under a title."""
     for number, row in enumerate(rows[:10]):
         is_title = number + 1 < len(rows) and _filled(row) == 1 < _filled(rows[number + 1]) - 1
-        keys = [_key(cell.text) for cell in row]
-        is_known = any(key in _HEADINGS for key in keys) and not is_title
-        if is_known or (_filled(row) > 4 and _is_moodle(keys, rows[number + 1 :])):
+        header = [cell.text for cell in row]
+        is_known = any(_key(heading) in _HEADINGS for heading in header) and not is_title
+        if is_known or (_filled(row) > 2 and _is_moodle(header, rows[number + 1 :])):
             return number
     return None
 
@@ -110,11 +117,14 @@ def _is_canvas(header: list[str], keys: list[str]) -> bool:
     return bool(find_assignments(header)) or {"section", "sisloginid"} <= set(keys)
 
 
-def _is_moodle(keys: list[str], body: list[list[Cell]]) -> bool:
+def _is_moodle(header: list[str], body: list[list[Cell]]) -> bool:
+    keys = [_key(heading) for heading in header]
     if "identifier" in keys and "grade" in keys:
         return True
-    numbered = all(_PARTICIPANT.fullmatch(row[0].text) for row in body)
-    return len(keys) > 4 and numbered and find_moodle_grade(body) is not None
+    if len(keys) < 4 or keys[0] in _HEADINGS - {"id"} or "grade" in keys:
+        return False
+    numbered = all(_PARTICIPANT.fullmatch(row[0].text) and len(row) > 1 for row in body)
+    return numbered and find_moodle_grade(header, body) is not None
 
 
 def _values(keys: list[str], row: list[Cell], headings: tuple[str, ...]) -> list[str]:
