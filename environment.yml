@@ -7,30 +7,43 @@ dependencies:
   - python>=3.11
   - make
   - pip
+  - charset-normalizer>=3.3
+  - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1
   - jupyterlab>=4.4
   - jupytext>=1.17
   - lazy-loader>=0.4
+  - llvmlite>=0.44
   - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbconvert>=7.16
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
   - numba>=0.61
   - numpy>=2.0
   - pandas>=2.2
   - pillow>=11
+  - psutil>=6
   - scikit-learn>=1.7
   - scipy>=1.14
   - threadpoolctl>=3.5
+  - traitlets>=5.14
+  - xlsxwriter>=3.2
   # For `make test` and `make lint`
-  - editables
   - hatchling>=1.26
   - hypothesis
   - mypy
   - nbval>=0.11
+  - openpyxl
+  - playwright-python
   - pytest
   - pytest-xdist
   - ruff
+  # The course itself, and what conda-forge lacks or has only in older versions
   - pip:
-      - playwright
+      - chardet>=7.8
+      - landlock>=1.0.0.dev5; sys_platform == 'linux'
+      - pyseccomp>=0.1.2; sys_platform == 'linux'
+      - python-calamine>=0.12
       - --editable .

@@ -22,6 +22,4 @@ jobs:
         with:
           python-version: ${{ matrix.python }}
           cache: pip
-      - name: Allow the user namespaces that confine learners' code
-        run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
       - run: .ci/run

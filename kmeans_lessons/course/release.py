@@ -32,6 +32,7 @@ python -m pip install ./{wheel}
 ```
 
 On Windows, the first two lines are `py -m venv .venv` and `.venv\\Scripts\\activate`.
+If you set up for an earlier handout, activate that environment and run only the last line.
 
 ## Work
 

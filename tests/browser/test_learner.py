@@ -31,6 +31,7 @@ def test_a_learner_corrects_an_answer_and_nbgrader_awards_its_points(start_lab, 
     lab.visit()
     lab.wait_for_notebook("01-first-clusters/01-first-clusters.ipynb")
 
+    lab.page.locator(".jp-BreadCrumbs-home").first.click()
     lab.page.locator(".jp-DirListing-item", has_text="start-here.md").dblclick()
     lab.page.locator(f'.jp-MarkdownViewer a[href*="{LESSON}.ipynb"]').first.click()
     notebook = lab.wait_for_notebook(NOTEBOOK)
