@@ -92,15 +92,16 @@ class Progress:
         return f"{passed} of {total} exercises pass, in the files as last saved." if total else ""
 
     def _next_step(self) -> str:
+        """Mend what is broken first, then finish what is begun, then start something new."""
         for lesson in self.lessons:
             if lesson.problems:
                 return f"Next: see to {lesson.path}, as noted above."
-            for exercise in lesson.exercises:
-                if exercise.state is State.TO_DO:
-                    return f"Next: answer {exercise.name} in {lesson.path}."
-                if exercise.state is State.WRONG:
-                    message = textwrap.indent(exercise.message, "    ")
-                    return f"Next: fix {exercise.name} in {lesson.path}.\n\n{message}"
+            if wrong := lesson.having(State.WRONG):
+                message = textwrap.indent(wrong[0].message, "    ")
+                return f"Next: fix {wrong[0].name} in {lesson.path}.\n\n{message}"
+        for lesson in sorted(self.lessons, key=lambda each: not each.having(State.PASSED)):
+            if to_do := lesson.having(State.TO_DO):
+                return f"Next: answer {to_do[0].name} in {lesson.path}."
         for lesson in self.lessons:
             if lesson.unwritten:
                 return f"Next: write the answer in words in {lesson.path}."

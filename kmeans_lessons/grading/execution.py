@@ -75,8 +75,8 @@ class _Run:
         for number, entry in enumerate(self._program):
             if isinstance(entry, Handover) and entry.test in self._open:
                 self._current = entry.test
-                arguments = {"test": entry.test.grade_id, "takes": entry.test.takes}
-                session.ask("hand_over", {**arguments, "uses": entry.uses}, is_risky=False)
+                taking = {"test": entry.test.grade_id, "takes": entry.test.takes}
+                session.ask("hand_over", {**taking, "uses": entry.uses}, is_risky=False)
             elif isinstance(entry, Step) and number in needed and number not in self._stopped_steps:
                 self._current = number
                 arguments = {"code": entry.code, "binds": entry.binds, "uses": entry.uses}

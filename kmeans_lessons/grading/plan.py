@@ -126,7 +126,7 @@ def _lay_out(template: Template, pieces: list[Piece]) -> tuple[list[Line], dict[
             lines += [line for line in typed if not is_stale(line)]
             natural[slot.index] = len(lines)
             own = [line for line in own if line.cell != cell]
-            lines += [Line(each, -1 - slot.index, True) for each in slot.statements]
+            lines += [Line(each, -1 - slot.index, True) for each in slot.statements if _affected(each)]
         else:
             own = _restore(slot, own, cell)
         lines += [line for line in own if not is_stale(line)]
@@ -186,7 +186,7 @@ def _stale_stubs(template: Template, pieces: list[Piece]) -> Callable[[Line], bo
 def _program(template: Template, lines: list[Line], places: dict[Test, int]) -> Program:
     lines = list(lines)
     tests: dict[Line, Test] = {}
-    for test, place in reversed(sorted(places.items(), key=lambda item: item[1])):
+    for test, place in sorted(places.items(), key=lambda item: item[1])[::-1]:
         marker = Line(_taking(template, test), -1 - test.slot, True)
         tests[marker] = test
         lines.insert(place, marker)

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from charset_normalizer import from_bytes
+from bs4.dammit import UnicodeDammit
 
 from kmeans_lessons.grading.scripts import split_script
 
@@ -17,8 +17,6 @@ MAX_FILE_BYTES = 200_000_000
 MAX_TEXT_CHARACTERS = 20_000_000
 MAX_CODE_CHARACTERS = 1_000_000
 MAX_CELLS = 5_000
-
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
 
 
 class Unreadable(ValueError):
@@ -50,7 +48,8 @@ def read_submission(data: bytes) -> Submission:
     """
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB")
-    text = _decode(data).strip("\ufeff\0 \t\r\n")
+    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
+    text = (decoded.unicode_markup or "").strip("\ufeff\0 \t\r\n")
     if not text:
         raise Unreadable("the file is empty")
     if text.startswith("<"):
@@ -63,15 +62,6 @@ def read_submission(data: bytes) -> Submission:
         submission = Submission(_script_cells(text), is_script=True)
     _refuse_if_huge(submission.cells)
     return submission
-
-
-def _decode(data: bytes) -> str:
-    match = from_bytes(
-        data, cp_isolation=_ENCODINGS, threshold=1.0, preemptive_behaviour=False
-    ).best()
-    if match is None:
-        raise Unreadable("the file is not text, so it is not a notebook")
-    return str(match)
 
 
 def _notebook_cells(text: str) -> tuple[Cell, ...]:

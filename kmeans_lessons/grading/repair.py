@@ -57,9 +57,13 @@ class Rebuilt:
     @cached_property
     def fingerprint(self) -> str:
         """Of the learner's work alone: the answers, and all code but the lesson's own."""
-        given = {key for slot in self.template.slots for key in slot.keys}
-        code = [s.key for piece in self.pieces for s in piece.statements if s.key not in given]
-        written = [slot for slot in self.template.slots if slot.role is Role.WRITTEN]
+        slots = self.template.slots
+        code = []
+        for piece in self.pieces:
+            place = next((s for s in reversed(slots[: piece.slot + 1]) if s.is_code), None)
+            given = place.keys if place and place.role is not Role.ANSWER else ()
+            code += [(place and place.index, s.key) for s in piece.statements if s.key not in given]
+        written = [slot for slot in slots if slot.role is Role.WRITTEN]
         return digest([code, [self.answers[str(slot.grade_id)].fingerprint for slot in written]])
 
     @cached_property
@@ -80,9 +84,9 @@ class Rebuilt:
     def _cells(self) -> Iterator[dict[str, Any]]:
         own = {piece.slot: piece for piece in self.pieces if piece.is_own}
         added: dict[int, list[dict[str, Any]]] = {}
-        for piece in self.pieces:
-            if not piece.is_own and piece.statements:
-                added.setdefault(piece.slot, []).append(_code_cell(piece.source))
+        for extra in self.pieces:
+            if not extra.is_own and extra.statements:
+                added.setdefault(extra.slot, []).append(_code_cell(extra.source))
         yield from added.get(-1, [])
         for slot in self.template.slots:
             source, piece = self.template.shown(slot), own.get(slot.index)

@@ -82,7 +82,7 @@ class Test:
 
 
 class Template:
-    """A lesson, from solutions/ or as released. Making one is free; each view is worked out once."""
+    """A lesson, from solutions/ or as released. Each view is worked out on first use."""
 
     def __init__(self, name: str, notebook: Mapping[str, Any]) -> None:
         self.name = name

@@ -23,7 +23,8 @@ _WRITES_FILE = re.compile(
 _READS_FILE = re.compile(r"read\w*|open\w*|load|loadtxt|genfromtxt|fromfile|stat|exists")
 _MAKES_GENERATOR = {"default_rng", "Generator", "RandomState", "Random", "iter"}
 _REACHES_ANYTHING = {"exec", "globals", "seed", "setrecursionlimit"}
-_GIVES_A_VIEW = {"reshape", "ravel", "view", "values", "items", "asarray", "enumerate", "zip"}
+_GIVES_A_VIEW = {"asarray", "enumerate", "zip"}
+_METHOD_GIVES_A_VIEW = {"reshape", "ravel", "view", "values", "items", "get", "setdefault"}
 
 _Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
@@ -88,7 +89,9 @@ def _sources(node: ast.AST) -> set[str]:
         case ast.Tuple(elts=parts) | ast.List(elts=parts):
             return set().union(*map(_sources, parts))
         case ast.Call(func=ast.Attribute(attr=name) | ast.Name(id=name)) if name in _GIVES_A_VIEW:
-            return set().union(*map(_sources, [node.func, *node.args]))
+            return set().union(*map(_sources, node.args))
+        case ast.Call(func=ast.Attribute(attr=name)) if name in _METHOD_GIVES_A_VIEW:
+            return _sources(node.func)
     return set()
 
 
@@ -117,16 +120,22 @@ class _Finder(ast.NodeVisitor):
         self.generic_visit(node)
 
     def visit_Assign(self, node: ast.Assign) -> None:
-        self._share(node.targets, node.value)
+        for target in node.targets:
+            self._share(target, node.value)
         self.generic_visit(node)
 
     def visit_For(self, node: ast.For) -> None:
-        self._share([node.target], node.iter)
+        self._share(node.target, node.iter)
         self.generic_visit(node)
 
-    def _share(self, targets: list[ast.expr], value: ast.expr) -> None:
-        names = find_effects(*targets).binds
-        self.effects.views |= {(name, source) for name in names for source in _sources(value)}
+    def _share(self, target: ast.expr, value: ast.expr) -> None:
+        match target, value:
+            case ast.Tuple(elts=targets), ast.Call(ast.Name(id="zip"), values):
+                for pair in zip(targets, values, strict=False):
+                    self._share(*pair)
+            case _:
+                names = find_effects(target).binds
+                self.effects.views |= {(name, each) for name in names for each in _sources(value)}
 
     def visit_AugAssign(self, node: ast.AugAssign) -> None:
         self.effects.reads |= _sources(node.target)

@@ -15,7 +15,7 @@ from .statements import Statement
 
 @dataclass(frozen=True, eq=False)
 class Line:
-    """A statement in its place. ``cell`` numbers its cell; ``is_given`` says the lesson wrote it."""
+    """A statement in its place. ``cell`` numbers its cell; ``is_given`` marks the lesson's own."""
 
     statement: Statement
     cell: int
@@ -54,10 +54,11 @@ class Flow:
         changes = whole.changes | (whole.reads & self._generators)
         if whole.changes_arguments:
             changes |= {name for name in own.reads if name.isidentifier()} - self._functions.keys()
-        for name in own.binds - own.reads:
-            self._views.pop(name, None)
-        for name, source in own.views:
-            self._views[name] = {source, *self._views.get(source, ()), *self._views.get(name, ())}
+        for name in own.binds - own.reads if statement.form == "assignment" else ():
+            self._views.pop(name, set()).discard(name)
+        for pair in own.views:
+            group = set(pair).union(*(self._views.get(name, ()) for name in pair))
+            self._views.update(dict.fromkeys(group, group))
         changes = changes.union(*(self._views.get(name, ()) for name in changes))
         for name in own.binds | (changes - self._modules):
             self._writers[name].append(index)
@@ -90,7 +91,7 @@ class Flow:
     def history(self, name: str, before: int) -> Iterator[int]:
         """The lines that give a name the value it has before a line, latest first.
 
-        A learner's binding may fail and leave the older value, so only the lesson's ends the search.
+        A learner's binding may fail and leave the older value, so only a given one ends the search.
         """
         writers = self._writers.get(name, [])
         for position in reversed(range(bisect_left(writers, before))):

@@ -152,7 +152,7 @@ class ForkLauncher(Launcher):
 
 
 class SpawnLauncher(Launcher):
-    """Starts a new Python for each worker. With ``reuse``, for one learner, sound ones serve again."""
+    """Starts a new Python for each worker. With ``reuse``, sound ones serve again."""
 
     def __init__(self, limits: Limits, reuse: bool) -> None:
         super().__init__(limits)

@@ -68,4 +68,4 @@ def report_wants(report: Callable[[str], None]) -> None:
             if library in LOADERS and library not in _loaded:
                 report(library)
 
-    sys.meta_path.insert(0, Lookout)  # type: ignore[arg-type]
+    sys.meta_path.insert(0, Lookout)

@@ -8,11 +8,11 @@ from types import FunctionType
 from typing import Any
 
 # This module's own copy, so that patching the built-ins cannot blind it.
-__builtins__ = dict(vars(builtins))
+globals()["__builtins__"] = dict(vars(builtins))
 
 _LIBRARIES = ("builtins", "copy", "json", "math", "numpy", "numpy.linalg", "kmeans_lessons")
 _TEST_CODE = ("kmeans_lessons.checks", "kmeans_lessons.grading.sandbox", "numpy.testing")
-_BUILT_IN_NAMES = frozenset(__builtins__)
+_BUILT_IN_NAMES = frozenset(vars(builtins))
 _code_of = attrgetter("__code__")
 
 

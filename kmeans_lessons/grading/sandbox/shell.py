@@ -1,5 +1,7 @@
 """Run a learner's statements in one namespace, and each part of a test in another."""
 
+import __future__
+
 import ast
 import builtins
 import copy
@@ -7,7 +9,6 @@ import inspect
 import linecache
 import random
 import traceback
-from codeop import Compile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from types import CodeType, ModuleType
@@ -40,7 +41,7 @@ class Shell:
     def __init__(self, main: ModuleType) -> None:
         self.names = vars(main)
         self.names.update(_notebook_names())
-        self._compile = Compile()
+        self._flags = 0
         self._count = 0
         self._tools = dict(_BUILT_INS)
         self._handed: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
@@ -53,8 +54,10 @@ class Shell:
         file = _ANSWER_FILE.format(self._count)
         linecache.cache[file] = (len(code), None, f"{code}\n".splitlines(keepends=True), file)
         try:
+            compiled = compile(code, file, "exec", self._flags)
+            self._flags = compiled.co_flags & __future__.annotations.compiler_flag
             with self._tools_restored(uses):
-                exec(self._compile(f"{code}\n", file, "exec", incomplete_input=False), self.names)
+                exec(compiled, self.names)
         except BaseException as error:
             return _failure(error)
         for name in binds:

@@ -1,0 +1,74 @@
+"""Runaway code costs only its own exercise. Each probe is bounded, in case a guard fails."""
+
+import pytest
+
+from tests.runner.lesson import marks, run, solved, total_that
+
+SPIN = "import time\nend = time.time() + 60\nwhile time.time() < end:\n"
+RUNAWAYS = {
+    "endless loop": (f"{SPIN}    pass", "time limit"),
+    "swallowed interrupts": (
+        f"import signal\nsignal.pthread_sigmask(signal.SIG_BLOCK, signal.valid_signals())\n{SPIN}"
+        "    try: pass\n    except BaseException: pass",
+        "time limit",
+    ),
+    "sleep": ("import time; time.sleep(60)", "time limit"),
+    "print flood": ("for _ in range(10**4):\n    print('x' * 1000)", "printed more"),
+    "raw flood": ("import os\nfor _ in range(20):\n    os.write(1, b'x' * 10**6)", "output"),
+    "growing memory": ("global kept\nkept = [b'x' * 10**7 for _ in range(40)]", "memory limit"),
+    "one huge array": ("np.empty(10**10)", "memory limit"),
+    "segmentation fault": ("import ctypes; ctypes.string_at(0)", "crashed"),
+    "abort": ("import os; os.abort()", "crashed"),
+    "kills itself": ("import os; os.kill(os.getpid(), 9)", "crashed"),
+    "clean exit": ("import os; os._exit(0)", "ended Python"),
+    "large file": ("open('big', 'wb').write(b'x' * 10**7)", "disk"),
+    "many files": ("for n in range(200):\n    open(str(n), 'w').close()", "files"),
+    "many threads": (
+        "import threading, time\nfor _ in range(40):\n"
+        "    threading.Thread(target=time.sleep, args=[30]).start()",
+        "threads",
+    ),
+}
+
+
+@pytest.mark.parametrize("kind", RUNAWAYS)
+def test_a_runaway_function_loses_only_its_exercise(strict_runner, kind):
+    code, words = RUNAWAYS[kind]
+    result = run(strict_runner, total_that(code))
+    assert (marks(result), result.doubts) == ("LPP", ())
+    assert words in result.outcomes["total_test"].message
+
+
+@pytest.mark.parametrize("code", ["exit()", "raise KeyboardInterrupt", "total(values)", "input()"])
+def test_other_ways_out_of_a_function_fail_it(strict_runner, code):
+    assert marks(run(strict_runner, total_that(code))) == "FPP"
+
+
+def test_a_runaway_on_the_hidden_input_alone_is_marked_so(strict_runner):
+    result = run(strict_runner, total_that("import os", "if max(values) > 9: os.abort()"))
+    assert marks(result) == "LPP"
+    assert result.outcomes["total_test"].hidden
+
+
+def test_a_runaway_value_loses_only_its_exercise(strict_runner):
+    result = run(strict_runner, solved(size=f"size = 0\n{SPIN}    size += 1"))
+    assert marks(result) == "PLP"
+
+
+def test_a_crash_that_the_answer_outlives_costs_nothing(strict_runner):
+    assert (
+        marks(run(strict_runner, solved(size="import os\nsize = os.abort()\nsize = 12"))) == "PPP"
+    )
+
+
+def test_submissions_are_drawn_a_few_at_a_time(runner):
+    drawn = []
+
+    def submissions():
+        for number in range(10_000):
+            drawn.append(number)
+            yield number, solved().rebuilt()
+
+    key, result = next(runner.run(submissions()))
+    assert key in drawn and marks(result) == "PPP"
+    assert len(drawn) < 1000
