@@ -1,0 +1,59 @@
+"""Plots for data whose true groups are known: the groups by name, and clusters scored on them."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.optimize import linear_sum_assignment
+from sklearn.metrics import adjusted_rand_score
+
+from .clusters import plot_cells, plot_clusters
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from numpy.typing import ArrayLike
+
+
+def plot_named_groups(X: ArrayLike, names: ArrayLike, **options: Any) -> Axes:
+    """Colour points by a name each, with a legend. The options are those of `plot_clusters`."""
+    distinct, numbers = np.unique(np.asarray(names, dtype=str), return_inverse=True)
+    ax = plot_clusters(X, numbers, **options)
+    bottom, top = ax.get_ylim()
+    ax.set_ylim(bottom, top + 0.08 * (top - bottom))
+    for dots, name in zip(ax.collections, distinct, strict=False):
+        dots.set_label(name)
+    ax.legend(loc="upper center", ncols=len(distinct), fontsize=9, handletextpad=0, columnspacing=1)
+    return ax
+
+
+def plot_scored(
+    X: ArrayLike,
+    labels: ArrayLike,
+    groups: ArrayLike,
+    name: str,
+    *,
+    centroids: ArrayLike | None = None,
+    **options: Any,
+) -> Axes:
+    """Plot clusters, with their adjusted Rand index against the true groups in the title.
+
+    A cluster takes the colour of the group that it best matches, so that differences stand out.
+    Centroids come with their Voronoi cells. The options are those of `plot_clusters`.
+    """
+    numbers = np.asarray(labels, dtype=int)
+    partners = _partners(numbers, np.unique(groups, return_inverse=True)[1])
+    title = f"{name}: ARI {adjusted_rand_score(groups, numbers):z.2f}"
+    renumbered = np.where(numbers < 0, -1, partners[numbers])
+    ax = plot_clusters(X, renumbered, centroids, title=title, **options)
+    if centroids is not None:
+        plot_cells(np.asarray(centroids)[np.argsort(partners[: numbers.max() + 1])], ax=ax)
+    return ax
+
+
+def _partners(labels: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """A different group number for each cluster, so that as many points as possible agree."""
+    size = max(labels.max(), groups.max()) + 1
+    shared = np.zeros((size, size))
+    np.add.at(shared, (labels[labels >= 0], groups[labels >= 0]), 1)
+    return linear_sum_assignment(shared, maximize=True)[1]

@@ -1,0 +1,71 @@
+"""Clusters that are not round blobs: stretching them, a mixture's ellipses, core distances."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+from matplotlib.patches import Circle, Ellipse
+from sklearn.cluster import KMeans
+from sklearn.datasets import make_blobs
+from sklearn.neighbors import KDTree
+
+from .clusters import plot_clusters
+from .explorer import Explorer, slider
+from .known_groups import plot_scored
+from .style import PALETTE
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from numpy.typing import ArrayLike
+    from sklearn.mixture import GaussianMixture
+
+STRETCHES = (1, 2, 3, 4, 5, 6, 8, 10)
+SPACINGS = (6, 9, 12)
+
+
+def plot_stretched(stretch: float, axes: Sequence[Axes], spacing: float = 6) -> None:
+    """Three blobs, one above another and stretched sideways, beside k-means's clusters of them."""
+    points, groups = make_blobs(300, centers=[[0, -spacing], [0, 0], [0, spacing]], random_state=0)
+    points[:, 0] *= stretch
+    model = KMeans(3, n_init=10, random_state=0).fit(points)
+    left, right = axes
+    plot_clusters(points, groups, title=f"Three groups, stretched × {stretch:g}", ax=left)
+    reach = max(spacing + 4, 0.7 * np.abs(points[:, 0]).max())
+    for ax in axes:
+        ax.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach))
+    centroids = model.cluster_centers_
+    plot_scored(points, model.labels_, groups, "K-means", centroids=centroids, ax=right)
+
+
+def explore_stretch() -> Explorer:
+    """Choose the stretch and the spacing of `plot_stretched` with sliders."""
+    return Explorer(
+        lambda *axes, stretch, spacing: plot_stretched(stretch, axes, spacing),
+        caption="Stretching three blobs.",
+        columns=2,
+        stretch=slider("Stretch", STRETCHES),
+        spacing=slider("Spacing", SPACINGS),
+    )
+
+
+def plot_ellipses(mixture: GaussianMixture, *, ax: Axes) -> Axes:
+    """Outline each bell of a mixture with full covariances, two standard deviations out."""
+    for mean, covariance in zip(mixture.means_, mixture.covariances_, strict=True):
+        variances, directions = np.linalg.eigh(covariance)
+        width, height = 4 * np.sqrt(variances)
+        angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
+        ax.add_patch(Ellipse(mean, width, height, angle=angle, fill=False, zorder=3))
+    return ax
+
+
+def plot_core_circles(X: ArrayLike, rows: Iterable[int], m: int, *, ax: Axes | None = None) -> Axes:
+    """Around each of these rows of X, draw the smallest circle that reaches m other points."""
+    points = np.asarray(X, dtype=float)
+    ax = plot_clusters(points, title=f"Circles that reach {m} neighbours", ax=ax)
+    chosen = points[list(rows)]
+    for point, reaches in zip(chosen, KDTree(points).query(chosen, m + 1)[0], strict=True):
+        ax.add_patch(Circle(point, reaches[-1], fill=False, color=PALETTE[5], zorder=3))
+    ax.scatter(chosen[:, 0], chosen[:, 1], s=22, color=PALETTE[5], zorder=4)
+    return ax
