@@ -38,8 +38,8 @@ def test_a_learner_corrects_an_answer_and_nbgrader_awards_its_points(start_lab, 
     notebook.run_up_to("kmeans_clustering")
 
     output = answer(notebook, "kmeans_clustering", WRONG)
-    output.get_by_text("CheckFailed").first.wait_for()
-    assert "MiniBatchKMeans" in output.inner_text().rpartition("CheckFailed")[2]
+    output.get_by_text("✗ kmeans_clustering").wait_for()
+    assert "MiniBatchKMeans" in output.inner_text()
 
     output = answer(notebook, "kmeans_clustering", RIGHT)
     output.get_by_text("✓ kmeans_clustering").wait_for()
