@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike, NDArray
 
 CHANNELS = (("red", PALETTE[5], "-"), ("green", PALETTE[2], "--"), ("blue", PALETTE[0], ":"))
-PALETTE_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 64)
+PALETTE_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 SAMPLE_SIZE = 3000
 
 
