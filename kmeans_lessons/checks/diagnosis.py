@@ -8,6 +8,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from .compare import as_numbers
 from .exercise import Exercise, Function, Mistake, Trial
 from .guard import Borrowed, OutOfTime
 
@@ -139,6 +140,8 @@ def _is_constant(exercise: Exercise, trials: Sequence[Trial]) -> bool:
     first = trials[0]
     if exercise.is_value or len(trials) < 3 or any(trial.error for trial in trials):
         return False
+    if (numbers := as_numbers(first.got)) is not None and not np.isfinite(numbers).all():
+        return False  # Nobody writes NaN by hand: it was computed.
     try:
         varies = any(exercise.difference(t.expected, first.expected) for t in trials)
         return varies and not any(exercise.difference(t.got, first.got) for t in trials)
