@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
@@ -55,7 +56,8 @@ def plot_step(walk: Walk, number: int, *, ax: Axes | None = None) -> Axes:
     title = f"Step {number}: inertia {walk.inertias[number]:,.1f}"
     ax = plot_clusters(walk.points, centroids=walk.centroids[number], title=title, ax=ax)
     ax.collections[0].set_alpha(0.25)
-    ax.scatter(*batch.T, s=26, c=colours(labels), edgecolors="white", linewidths=0.4, zorder=3)
+    x, y = batch.T
+    ax.scatter(x, y, s=26, c=colours(labels), edgecolors="white", linewidths=0.4, zorder=3)
     paths = walk.centroids[: number + 1]
     ax.plot(paths[:, :, 0], paths[:, :, 1], color="black", linewidth=1, zorder=4)
     return ax
@@ -72,6 +74,24 @@ def plot_progress(walk: Walk, *, ax: Axes | None = None) -> Axes:
     ax.axhline(level, color=GREY, linestyle="--", label=f"Lloyd from the same start: {level:,.1f}")
     ax.set_ylim(0, 1.2 * walk.inertias.max())
     ax.legend(loc="upper right")
+    return ax
+
+
+def plot_by_batch_size(
+    values: Mapping[int, float], lloyd: float, *, ylabel: str, title: str, ax: Axes | None = None
+) -> Axes:
+    """A measurement at each batch size, beside its value for Lloyd's algorithm."""
+    sizes, heights = list(values), list(values.values())
+    ax = plot_curve(
+        sizes, heights, xlabel="batch size", ylabel=ylabel, title=title, label="mini-batch", ax=ax
+    )
+    ax.axhline(lloyd, color=GREY, linestyle="--", label="Lloyd")
+    ax.set_xscale("log")
+    ax.set_xticks(sizes, [f"{size:,}" for size in sizes])
+    ax.minorticks_off()
+    ax.update_datalim([(sizes[0], 0)])
+    ax.autoscale()
+    ax.legend()
     return ax
 
 

@@ -275,6 +275,11 @@ def weighted_means(chunks, centroids):
     return np.average(means, weights=sizes)
 
 
+@wrong("streamed_error", "no-points-counted")
+def read_twice(chunks, centroids):
+    return float(sum(errors(chunk, centroids).sum() for chunk in chunks)) / sum(map(len, chunks))
+
+
 @right("streamed_error")
 def point_by_point(chunks, centroids):
     return np.mean([min(((x - centroids) ** 2).sum(1)) for chunk in chunks for x in chunk])
@@ -286,7 +291,6 @@ for mistake, answer in [
     ("one-chunk", lambda chunks, C: errors(next(chunks), C).mean()),
     ("not-squared", lambda chunks, C: np.hstack([cdist(c, C).min(1) for c in chunks]).mean()),
     ("chunks-kept", lambda chunks, C: errors(np.vstack(list(chunks)), C).mean()),
-    ("no-points-counted", lambda it, C: sum(errors(c, C).sum() for c in it) / sum(map(len, it))),
     (None, lambda chunks, C: np.median(np.hstack([errors(c, C) for c in chunks]))),
 ]:
     wrong("streamed_error", mistake, answer)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.random import Generator
 
-from ...compare import as_numbers
+from ...compare import shape_problem
 from ...exercise import Case, Exercise, Mistake, Trial
 from ...geometry import Array, squared
 
@@ -150,7 +150,7 @@ kmeans_clustering = Exercise(
             "labels-returned",
             "You return the labels, as `fit_predict` does. Return the fitted model itself, which "
             "holds the labels and much more.",
-            when=lambda t: np.shape(as_numbers(t.got, 1)) == (len(t["data"]),),
+            when=lambda t: shape_problem(t.got, (len(t["data"]),)) is None,
         ),
         Mistake(
             "not-the-model",

@@ -1,0 +1,101 @@
+"""Judging comparisons and evidence, and a counterexample about negative silhouettes."""
+
+from __future__ import annotations
+
+import numpy as np
+
+from ...exercise import Exercise, Mistake, Trial
+from ...geometry import Array, has_ties, means, nearest
+from ...questions import choice
+from .silhouette import silhouettes
+
+fair_comparison = choice(
+    "fair_comparison",
+    right="d",
+    because="Inertias can be compared only at the same k, on the same points, in the same units.",
+    wrong={
+        "a": "More centroids lower the inertia whether or not there are more clusters to find.",
+        "b": "Inertia is in squared units. Going from centimetres to metres divides it by 10,000 "
+        "and changes no label.",
+        "c": "Inertia is a sum over the points, so half the points give about half the inertia, "
+        "however good the clusters are.",
+    },
+    hints=(
+        "For each pair, ask whether B's inertia would be lower even with no better clusters.",
+        "Inertia depends on k, on the number of points and on the units. Which pair keeps all "
+        "three the same?",
+    ),
+)
+
+
+def _clustering(trial: Trial) -> tuple[Array, Array]:
+    first, second = (np.array(list(group), dtype=float).reshape(-1, 1) for group in trial.got)
+    return np.vstack([first, second]), np.repeat([0, 1], [len(first), len(second)])
+
+
+def _is_at_rest(X: Array, labels: Array) -> bool:
+    centroids = means(X, labels, X[:2])
+    return np.array_equal(nearest(X, centroids), labels) and not has_ties(X, centroids)
+
+
+def _is_well_formed(trial: Trial) -> bool:
+    try:
+        X, labels = _clustering(trial)
+    except (TypeError, ValueError):
+        return False
+    return len(set(labels)) == 2 and bool(np.isfinite(X).all())
+
+
+def _judge_counterexample(trial: Trial) -> str | None:
+    if not _is_well_formed(trial):
+        return "Give two lists of numbers, such as ([1, 2], [5, 6, 7]), neither of them empty."
+    if not _is_at_rest(*_clustering(trial)):
+        return "Some point is not strictly nearer to its own cluster's mean."
+    lowest = silhouettes(*_clustering(trial)).min()
+    return None if lowest < -1e-9 else f"The lowest silhouette is {lowest:.2f}."
+
+
+nearest_yet_negative = Exercise(
+    name="nearest_yet_negative",
+    is_value=True,
+    judge=_judge_counterexample,
+    praise="A point at the edge of a wide cluster can be far from its own fellows.",
+    hints=(
+        "Make one cluster wide and the other tight, and watch the wide one's nearer edge.",
+        "In a cluster of two points, each is twice as far from the other as from their centroid.",
+        "Take 0 and 10 as one cluster. The point at 10 is 5 from its centroid, and its a is 10. "
+        "Put the other cluster at a distance between those two.",
+    ),
+    mistakes=[
+        Mistake(
+            "not-nearest",
+            "One of your points is at least as near to the other cluster's mean as to its own, "
+            "so k-means could move it. Shift the clusters a little further apart.",
+            when=lambda t: _is_well_formed(t) and not _is_at_rest(*_clustering(t)),
+        ),
+        Mistake(
+            "none-negative",
+            "Every point is with its nearest centroid, but no silhouette is below 0. Widen one "
+            "cluster, or bring the other closer.",
+            when=_is_well_formed,
+        ),
+    ],
+)
+
+survey_verdict = choice(
+    "survey_verdict",
+    right="a",
+    because="A score means something only beside what data without clusters would score.",
+    wrong={
+        "b": "Some k always has the highest silhouette, even on noise, and the silhouette cannot "
+        "vote for k = 1. This peak is no higher than that of the noise.",
+        "c": "Stable clusters need not be separate ones. K-means cuts a uniform square into the "
+        "same four quarters nearly every time.",
+        "d": "A poor start could spoil one fit, but the result repeats on resampled data. And "
+        "restarts cannot find gaps that the data does not have.",
+    },
+    hints=(
+        "What did the uniform square in this lesson score, for silhouette and for stability?",
+        "Only one of the three findings compares the survey with data that has no clusters.",
+    ),
+)
