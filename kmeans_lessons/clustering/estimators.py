@@ -18,6 +18,16 @@ from .minibatch import minibatch_kmeans, minibatch_step, starting_centroids
 from .result import Clustering, centroid_distances, label_table, nearest_labels
 
 
+def _stock_complaint(X: Any) -> str:
+    """Return scikit-learn's own words for bad data, which its tools look for."""
+    if not hasattr(X, "columns") and not hasattr(X, "toarray"):
+        try:
+            check_array(X)
+        except ValueError as error:
+            return f"({error})"
+    return ""
+
+
 class _CentroidModel(
     ClassNamePrefixFeaturesOutMixin, TransformerMixin, ClusterMixin, BaseEstimator
 ):
@@ -41,18 +51,15 @@ class _CentroidModel(
         """Check ``X``, and record or compare the number and names of its columns."""
         try:
             table = as_table(X)
-        except ValueError:
-            if not hasattr(X, "columns") and not hasattr(X, "toarray"):
-                check_array(X)  # scikit-learn's tools expect its own wording, where it has one.
-            raise
+        except ValueError as error:
+            raise ValueError(f"{error} {_stock_complaint(X)}".strip()) from None
         validate_data(
             self, X if hasattr(X, "columns") else table, reset=reset, skip_check_array=True
         )
         return table
 
     def _new_table(self, X: ArrayLike) -> np.ndarray:
-        if not hasattr(self, "cluster_centers_"):
-            check_is_fitted(self, "cluster_centers_")
+        check_is_fitted(self, "cluster_centers_")
         return self._table(X, reset=False)
 
     def _n_starts(self) -> int:
