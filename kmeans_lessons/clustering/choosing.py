@@ -33,7 +33,7 @@ class Choice:
     reason : str
         One line: which criteria agree, and anything to beware of.
     table : DataFrame
-        A row for each k: ``inertia``, ``silhouette``, ``calinski_harabasz``, ``gap``, ``gap_error``.
+        Indexed by k: ``inertia``, ``silhouette``, ``calinski_harabasz``, ``gap``, ``gap_error``.
     """
 
     best_k: int
@@ -57,8 +57,8 @@ def compare_ks(
     total = kmeans(points.values, 1, random_state=rng).inertia
 
     rows, labelings = {}, {}
-    for k in ks:
-        on_progress(len(rows), len(ks))
+    for done, k in enumerate(ks):
+        on_progress(done, len(ks))
         fit = kmeans(points.values, k, random_state=rng)
         labels = fit.labels[silhouette_rows]
         if 1 < len(np.unique(labels)) < len(labels):

@@ -153,9 +153,10 @@ class MiniBatchKMeans(_CentroidModel):
         return self
 
     def partial_fit(self, X: ArrayLike, y: Any = None) -> Self:
-        """Update the centroids with ``X`` as one batch, which ``labels_`` and ``inertia_`` describe.
+        """Update the centroids with ``X`` as one batch.
 
-        The first batch also chooses the start, so it should be a fair sample of the whole.
+        ``labels_`` and ``inertia_`` then describe that batch. The first batch also chooses the
+        start, so it should be a fair sample of the whole.
         """
         is_first = not hasattr(self, "cluster_centers_")
         batch = self._table(X, reset=is_first)

@@ -2,7 +2,7 @@
 
 After Tibshirani, Walther and Hastie (2001). Their noise fills a box along the data's principal
 axes. Here the box takes the data's variance along each axis, not its range, so one outlier cannot
-stretch it. The gap is then 0 at k = 1, and above 0 only where the data is more clustered than noise.
+stretch it. The gap is then 0 at k = 1, and above 0 only where the data is lumpier than noise.
 """
 
 import numpy as np

@@ -39,14 +39,18 @@ def as_table(X: ArrayLike, name: str = "X") -> np.ndarray:
 
 
 def _frame_values(frame: Any, name: str) -> np.ndarray:
-    """Return a DataFrame's values, without boxing each one when its columns differ in type."""
-    if all(dtype.kind in "biuf" for dtype in frame.dtypes):
-        return frame.to_numpy(dtype=np.float64, na_value=np.nan)
-    columns = [
-        _as_floats(column.astype(object).to_numpy(na_value=np.nan), f"Column {title!r} of {name}")
-        for title, column in frame.items()
-    ]
-    return np.column_stack(columns)
+    """Return a DataFrame's values, with one copy at most."""
+    dtypes = set(frame.dtypes)
+    if len(dtypes) == 1 and all(isinstance(t, np.dtype) and t.kind in "biuf" for t in dtypes):
+        return frame.to_numpy()
+    table = np.empty(frame.shape)
+    for i, (title, column) in enumerate(frame.items()):
+        if column.dtype.kind in "biuf":
+            table[:, i] = column.to_numpy(np.float64, na_value=np.nan)
+        else:
+            values = column.astype(object).to_numpy(na_value=np.nan)
+            table[:, i] = _as_floats(values, f"Column {title!r} of {name}")
+    return table
 
 
 def _as_floats(values: np.ndarray, name: str) -> np.ndarray:

@@ -21,7 +21,7 @@ class Points:
     """
 
     def __init__(self, table: np.ndarray, centroids: np.ndarray | None = None) -> None:
-        values = np.require(table, np.float64, "CAE")
+        values = np.require(table, np.float64, ["C_CONTIGUOUS", "ALIGNED"])
         largest = largest_magnitude(values)
         if centroids is not None:
             largest = max(largest, float(np.abs(centroids).max()))

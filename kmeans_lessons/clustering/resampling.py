@@ -32,7 +32,7 @@ def stability(
 
     Each resample draws n rows with replacement and is clustered afresh. Its centroids label all of
     ``X``, and the adjusted Rand index compares that with the clustering of ``X`` itself. The result
-    is the mean index. Stable need not mean real: a long, even cloud is always cut in the same place.
+    is the mean index. Stable need not mean real: a long cloud is always cut in the same place.
     """
     table, rng = as_table(X), as_generator(random_state)
     n_resamples = as_count(n_resamples, "n_resamples")

@@ -14,7 +14,7 @@ from .points import Points
 from .result import Clustering
 from .seeding import plan_seeding
 
-# Starts run side by side when a round is too short to share out, yet long enough to outweigh Python.
+# Starts run side by side when a round is too short to share out, but outweighs Python.
 SIDE_BY_SIDE = range(300_000, 2 * STEPS_WORTH_A_THREAD)
 ROUNDS = 20
 

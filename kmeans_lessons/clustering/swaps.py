@@ -23,7 +23,7 @@ RANDOM_SWAP_STEPS = 3_000_000
 
 
 def directed_swaps(run: Run, max_iter: int) -> Run:
-    """Try the most promising swaps until several in a row fail: more if data is small or blurred."""
+    """Try promising swaps until several in a row fail: more if the data is small or blurred."""
     k, has_swapped = len(run.centroids), False
     searching = k > 1
     while searching and run.inertia > 0:

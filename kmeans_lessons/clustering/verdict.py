@@ -1,11 +1,17 @@
-"""Read a table of criteria: the gap statistic says whether there are clusters, and all vote on k."""
+"""Read the criteria: the gap statistic says whether there are clusters, and all vote on k."""
+
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from .gap import GapStatistic
 
-CRITERIA = {"calinski_harabasz": "Calinski-Harabasz", "silhouette": "silhouette", "gap": "gap"}
+CRITERIA: dict[Any, str] = {
+    "calinski_harabasz": "Calinski-Harabasz",
+    "silhouette": "silhouette",
+    "gap": "gap",
+}
 CLEAR_ERRORS, CLEAR_ALLOWANCE = 3.0, 0.01  # What a gap must pass to be more than chance.
 SHARP_BEND = 3.0  # How much faster inertia falls before a sharp elbow than after it.
 CLOSE = 0.15  # Two values of k that differ by this share tell the same story.
@@ -32,7 +38,7 @@ def verdict(table: pd.DataFrame, gap: GapStatistic) -> tuple[int, str]:
         if usable.empty:
             return 1, warning.strip()
 
-    peaks = {c: int(usable[c].idxmax()) for c in CRITERIA if usable[c].notna().any()}
+    peaks = usable[list(CRITERIA)].dropna(axis=1, how="all").idxmax().to_dict()
     best = _vote(table, peaks)
     backers = _listed([CRITERIA[column] for column, k in peaks.items() if k == best])
     others = [f"{CRITERIA[column]} prefers {k}" for column, k in peaks.items() if k != best]
@@ -50,7 +56,7 @@ def _is_clear(gaps: float | pd.Series, errors: float | pd.Series) -> bool:
     return bool(np.any(gaps > CLEAR_ERRORS * errors + CLEAR_ALLOWANCE))
 
 
-def _vote(table: pd.DataFrame, peaks: dict[str, int]) -> int:
+def _vote(table: pd.DataFrame, peaks: dict[Any, int]) -> int:
     """Take the middle of the three peaks, but let each criterion lead where it is strong.
 
     With many features the other two lean to k = 2, so the gap wins if a sharp elbow backs it.

@@ -27,7 +27,7 @@ PANELS = {
 
 
 class PlottedChoice(Choice):
-    """A ``Choice`` that a notebook shows as a plot, with the reason beneath."""
+    """A ``Choice`` that a notebook shows as a plot, with the reason as its title."""
 
     def plot(self, axes: Any = None) -> Any:
         """Draw each criterion against k on four Axes (by default new ones), and return them."""

@@ -4,6 +4,8 @@ The shortcut ``|x|² - 2x·c + |c|²`` loses every digit on data far from zero. 
 A *tile* is ``LANES`` points stored feature by feature, one point to a lane.
 """
 
+from typing import Any
+
 import numpy as np
 
 from .lanes import LANES, gather, load, multiply_add, prefetch, repeat, sqrt, store
@@ -34,7 +36,7 @@ def fill_tile(tile: np.ndarray, rows: np.ndarray, X: np.ndarray, first: int) -> 
 
 
 @helper
-def tile_distances(tile: np.ndarray, B: np.ndarray, j: int) -> np.ndarray:
+def tile_distances(tile: np.ndarray, B: np.ndarray, j: int) -> Any:
     """Return, as lanes, the squared distance from each point of a tile to ``B[j]``."""
     result = repeat(0.0)
     for feature in range(B.shape[1]):

@@ -1,7 +1,7 @@
 """Teach Numba one new type: 32 numbers, worked on side by side in vector registers.
 
 Each lane holds one point's value, so a kernel reads as if it handled one point and runs as if
-it handled 32. ``+ - * / < ==`` and the functions below act lane by lane, and a plain number
+it handled 32. ``+ - * / < > ==`` and the functions below act lane by lane, and a plain number
 stands for itself in every lane. LLVM maps this on to whatever the processor has.
 """
 
@@ -10,12 +10,13 @@ from collections.abc import Callable
 from typing import Any
 
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32
 _INDEX = ir.IntType(32)
+intrinsic: Any = extending.intrinsic  # Callers leave out the first argument, which Numba fills in.
 
 
 class Lanes(types.Type):
@@ -71,6 +72,10 @@ def _define(operation: Any, emit: Callable[..., Any], result: Lanes | None = Non
         lower_builtin(operation, *kinds)(_lanewise(emit))
 
 
+def _compare(sign: str) -> Callable[..., Any]:
+    return lambda ops, a, b: ops.fcmp_ordered(sign, a, b)
+
+
 def minimum(a: Any, b: Any) -> Any:
     """Take the smaller value in each lane, or ``b`` if either is NaN."""
 
@@ -83,8 +88,9 @@ _define(operator.add, ir.IRBuilder.fadd)
 _define(operator.sub, ir.IRBuilder.fsub)
 _define(operator.mul, ir.IRBuilder.fmul)
 _define(operator.truediv, ir.IRBuilder.fdiv)
-_define(operator.lt, lambda ops, a, b: ops.fcmp_ordered("<", a, b), Lanes(types.boolean))
-_define(operator.eq, lambda ops, a, b: ops.fcmp_ordered("==", a, b), Lanes(types.boolean))
+_define(operator.lt, _compare("<"), Lanes(types.boolean))
+_define(operator.gt, _compare(">"), Lanes(types.boolean))
+_define(operator.eq, _compare("=="), Lanes(types.boolean))
 _define(minimum, lambda ops, a, b: ops.select(ops.fcmp_ordered("<", a, b), a, b))
 _define(maximum, lambda ops, a, b: ops.select(ops.fcmp_ordered(">", a, b), a, b))
 

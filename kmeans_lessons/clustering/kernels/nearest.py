@@ -104,7 +104,8 @@ def _spend_margins(
         tile = start // LANES
         margin = load(margins, tile) * SHRINK - gather(used_up, labels[tile], 0)
         store(margins, tile, margin)
-        spent = ~as_bits(0 < margin) & (1 << (LANES if start + LANES < stop else stop - start)) - 1
+        n_real = LANES if start + LANES < stop else stop - start
+        spent = ~as_bits(margin > 0) & ((1 << n_real) - 1)
         while spent:
             due[np.uintp(n_due)] = start + trailing_zeros(spent)
             n_due, spent = n_due + 1, spent & (spent - 1)
@@ -164,6 +165,7 @@ def _screen(
     """Write a label and a safe margin for each of ``rows`` in the last two rows of ``scratch``.
 
     A centroid's score is its squared distance less ``|x|²``, which is the same for them all.
+    Only the first tile of ``rows`` is screened; the second is fetched meanwhile.
     """
     d = X.shape[1]
     norm = label = repeat(np.float32(0))
