@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from nbformat import NotebookNode
 
@@ -14,20 +15,23 @@ from kmeans_lessons.grading.gradebook.autograded import autograded_notebook, cop
 from kmeans_lessons.grading.gradebook.marks import MarkWriter
 from kmeans_lessons.grading.gradebook.record import Record, Stamp
 from kmeans_lessons.grading.intake.attempts import choose
+from kmeans_lessons.grading.intake.owners import File
 from kmeans_lessons.grading.intake.submitted import Folder
 from kmeans_lessons.grading.outcomes import Result
 from kmeans_lessons.grading.repair import Rebuilt
 from kmeans_lessons.grading.runner import Runner
+from kmeans_lessons.grading.students import Student
 from kmeans_lessons.grading.wording import counted
 
 
 @dataclass(frozen=True)
 class _Job:
-    """A folder to grade. ``reusable`` is its last record, if only the files have changed since."""
+    """A folder to grade. ``can_reuse`` says that only its files have changed since ``old``."""
 
     folder: Folder
     stamp: Stamp
-    reusable: Record | None
+    old: Record | None
+    can_reuse: bool = False
 
 
 def grade_changed(
@@ -40,12 +44,11 @@ def grade_changed(
     lines = update_assignment(room)
     jobs = _find_jobs(room, folders, force)
     writer = MarkWriter(room.store, room.parts)
-    for done, (folder, record, notebook) in enumerate(_run(room, runner, jobs), start=1):
-        target = room.autograded / folder.key / room.lesson.name
-        data = autograded_notebook(room.blank, notebook, record)
-        write_atomically(target / room.lesson.path.name, data)
-        copy_nbgrader_files(folder.path, target)
-        writer.write(folder.key, record, folder.time())
+    for done, (job, record, notebook) in enumerate(_run(room, runner, jobs), start=1):
+        path = _autograded_path(room, job.folder)
+        write_atomically(path, autograded_notebook(room.blank, notebook, record))
+        copy_nbgrader_files(job.folder.path, path.parent)
+        writer.write(job.folder.key, record, job.folder.time(), job.old)
         on_progress(done, len(jobs))
     skipped = len(folders) - len(jobs)
     return [*lines, f"Graded {counted(len(jobs), 'submission')}; skipped {skipped} unchanged."]
@@ -64,22 +67,33 @@ def _find_jobs(room: Classroom, folders: list[Folder], force: bool) -> list[_Job
     jobs = []
     for folder in folders:
         stamp = Stamp(folder.digest(), room.template.fingerprint, grader)
-        record = room.store.record(submissions[folder.key]) if folder.key in submissions else None
-        if force or record is None or record.grader_failed:
-            jobs.append(_Job(folder, stamp, None))
-        elif record.stamp != stamp or not _is_on_disk(room, folder):
-            same_tests = replace(record.stamp, files=stamp.files) == stamp
-            jobs.append(_Job(folder, stamp, record if same_tests else None))
+        submission = submissions.get(folder.key)
+        old = room.store.record(submission) if submission else None
+        if old is None:
+            jobs.append(_Job(folder, stamp, _stock_record(room, folder) if submission else None))
+        elif force or old.grader_failed:
+            jobs.append(_Job(folder, stamp, old))
+        elif old.stamp != stamp or not _autograded_path(room, folder).is_file():
+            jobs.append(_Job(folder, stamp, old, replace(old.stamp, files=stamp.files) == stamp))
     return jobs
 
 
-def _is_on_disk(room: Classroom, folder: Folder) -> bool:
-    return (room.autograded / folder.key / room.lesson.name / room.lesson.path.name).is_file()
+def _autograded_path(room: Classroom, folder: Folder) -> Path:
+    return room.autograded / folder.key / room.lesson.name / room.lesson.path.name
+
+
+def _stock_record(room: Classroom, folder: Folder) -> Record | None:
+    """Recover the answers that were marked after stock nbgrader graded this student."""
+    path = _autograded_path(room, folder)
+    attempt = choose([File(path.name, path)], room.template, list).attempt
+    if attempt is None:
+        return None
+    return Record(Student(folder.key), Stamp("", "", ""), Result({}), "", attempt.rebuilt.answers)
 
 
 def _run(
     room: Classroom, runner: Runner, jobs: list[_Job]
-) -> Iterator[tuple[Folder, Record, NotebookNode | None]]:
+) -> Iterator[tuple[_Job, Record, NotebookNode | None]]:
     """Yield each job's record. Only a few notebooks are in memory at a time."""
     running: dict[int, tuple[Record, NotebookNode]] = {}
     not_run: list[_Job] = []
@@ -87,7 +101,8 @@ def _run(
     def to_run() -> Iterator[tuple[int, Rebuilt]]:
         for number, job in enumerate(jobs):
             record, rebuilt = _prepare(room, job)
-            if rebuilt and not _is_same_work(job, rebuilt):
+            only_saved_again = job.can_reuse and job.old and job.old.work == record.work
+            if rebuilt and not only_saved_again:
                 running[number] = record, rebuilt.notebook
                 yield number, rebuilt
             else:
@@ -95,21 +110,12 @@ def _run(
 
     for number, result in runner.run(to_run()):
         record, notebook = running.pop(number)
-        yield jobs[number].folder, replace(record, result=result), notebook
+        yield jobs[number], replace(record, result=result), notebook
     for job in not_run:
         record, rebuilt = _prepare(room, job)
-        if rebuilt and job.reusable:
-            record = replace(record, result=job.reusable.result)
-        yield job.folder, record, rebuilt.notebook if rebuilt else None
-
-
-def _is_same_work(job: _Job, rebuilt: Rebuilt) -> bool:
-    """Whether a file was only saved again, so that its last result still holds."""
-    return bool(job.reusable and job.reusable.work == _work(rebuilt))
-
-
-def _work(rebuilt: Rebuilt) -> str:
-    return " ".join([rebuilt.fingerprint, *rebuilt.repairs, *rebuilt.doubts])
+        if rebuilt and job.old:
+            record = replace(record, result=job.old.result)
+        yield job, record, rebuilt.notebook if rebuilt else None
 
 
 def _prepare(room: Classroom, job: _Job) -> tuple[Record, Rebuilt | None]:
@@ -125,4 +131,5 @@ def _prepare(room: Classroom, job: _Job) -> tuple[Record, Rebuilt | None]:
     if choice.attempt is None:
         return record, None
     rebuilt = choice.attempt.rebuilt
-    return replace(record, work=_work(rebuilt), answers=dict(rebuilt.answers)), rebuilt
+    work = " ".join([rebuilt.fingerprint, *rebuilt.repairs, *rebuilt.doubts])
+    return replace(record, work=work, answers=rebuilt.answers), rebuilt

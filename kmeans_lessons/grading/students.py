@@ -13,6 +13,8 @@ _UNSAFE = re.compile(
 )
 _MAX_KEY_BYTES = 120
 
+Identity = tuple[str, str, str]
+
 
 @dataclass(frozen=True)
 class Student:
@@ -23,12 +25,12 @@ class Student:
     name: str = ""
     lms: str = ""
     lms_id: str = ""
-    """What tells this person from all others in the LMS, even after a change of name."""
+    """What tells this person from others of the same name in the LMS."""
 
     @property
-    def identity(self) -> tuple[str, str]:
-        """Equal for two sightings of one person, and never for two people."""
-        return self.lms, self.lms_id or self.id
+    def identity(self) -> Identity:
+        """Never equal for two people, even if their files only happen to look like an LMS's."""
+        return self.lms, self.lms_id or self.id, fold(self.name)
 
 
 def folder_key(student_id: str, taken: Collection[str]) -> str:

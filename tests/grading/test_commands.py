@@ -9,14 +9,20 @@ import subprocess
 import sys
 
 import pytest
+from bs4 import BeautifulSoup
 from nbgrader.apps import NbGraderAPI
 
+from kmeans_lessons.checks import find_exercise
 from kmeans_lessons.cli import main
 from kmeans_lessons.course.config import course_config
 from tests.course.toy import NAME, ROOT, scores
 from tests.grading.classes import WRONG, work, write_files
 
 CANVAS = "Student,ID,SIS Login ID,Section,Lloyd (9)\nPoints Possible,,,,18\nA,1,student-01,A,\n"
+
+
+def text_of(page):
+    return BeautifulSoup(page.read_bytes(), "html.parser").get_text()
 
 
 @pytest.mark.usefixtures("runner")
@@ -39,9 +45,15 @@ def test_every_command_of_the_guide_runs(tmp_path, monkeypatch, capsys):
     assert {student[-2:]: row["status"] for student, row in rows.items()} == {
         f"{number:02}": "graded" for number in range(1, 13)
     } | {"05": "repaired", "08": "repaired", "11": "review"}
-    assert "What they were told" in (tmp_path / "autograded/02-lloyd-report.html").read_text(
-        "utf-8"
+    hints = find_exercise("compute_inertia").hints
+    mistakes = {each.id: each.message for each in find_exercise("assign_clusters").mistakes}
+    feedback = " ".join(map(text_of, tmp_path.glob("feedback/*/*/*.html")))
+    assert hints[0].replace("`", "") in feedback
+    [farthest] = [message for message in mistakes.values() if "farthest" in message]
+    assert farthest in feedback and farthest in text_of(
+        tmp_path / "autograded/02-lloyd-report.html"
     )
+    assert not re.search(r"48213|seed=|Mark scheme", feedback)
 
 
 def test_a_killed_grader_on_a_fresh_course_leaves_the_rest_for_the_next(toy):
@@ -65,6 +77,7 @@ def test_a_killed_grader_on_a_fresh_course_leaves_the_rest_for_the_next(toy):
     assert list(toy.auto_scores().values()) == ["1"] * 4
 
 
+@pytest.mark.filterwarnings("ignore::sqlalchemy.exc.SAWarning:nbgrader")
 def test_stock_nbgrader_works_on_the_result(toy):
     toy.grade({"Doe, Jane.ipynb": work(), "bob.ipynb": work(WRONG), "cut.ipynb": b"{"})
     ours = scores(toy.course, "bob", NAME)
@@ -76,3 +89,9 @@ def test_stock_nbgrader_works_on_the_result(toy):
     assert stock.generate_feedback(NAME, force=True)["success"]
     assert "Squares are never negative." in toy.feedback("Doe, Jane")
     assert toy.auto_scores() == {"bob": "1", "cut": "", "Doe, Jane": "3"}
+
+    write_files(toy.course / "submitted", {f"cy/{NAME}/{NAME}.ipynb": work()})
+    assert stock.autograde(NAME, "cy")["success"]
+    toy.mark("cy", "why_written", 2)
+    assert toy.export()["cy"]["score"] == "5"
+    assert "changed after it was marked" in toy.grade({"cy.ipynb": work(prose="New.")})

@@ -73,6 +73,15 @@ LAYOUTS = {
     },
     "numbered": {f"student-01/{NB}": "student-01", f"student-02/{NB}": "student-02"},
     "one student": {f"ann/{NB}": "ann", "ann/02-lloyd (1).ipynb": "ann", "ann/tools.py": "ann"},
+    "two drafts": {"ann/attempt-a.ipynb": "ann", "ann/02-lloyd final v2.ipynb": "ann"},
+    "named files": {"02-lloyd_ann.ipynb": "02-lloyd_ann", "02-lloyd_bo.ipynb": "02-lloyd_bo"},
+    "like canvas": {"ann_2_1_a.ipynb": "ann_2", "bob_2_2_a.ipynb": "bob_2"},
+    "one on canvas": {"ann_123_456_a.ipynb": "ann_123"},
+    "one on moodle": {f"Ann_1_assignsubmission_file/{NB}": "Ann_1"},
+    "another's name": {
+        "ann/a.ipynb": "ann",
+        "eve/L_ann_attempt_2099-01-01-00-00-00_a.ipynb": "eve",
+    },
     "one collected": {f"ann/02-lloyd/{NB}": "ann"},
 }
 CLUTTER = ["__MACOSX/._x.ipynb", ".DS_Store", ".ipynb_checkpoints/x-checkpoint.ipynb", "index.html"]

@@ -39,6 +39,13 @@ def test_a_score_waits_for_its_written_answer_unless_that_is_blank(toy):
     assert "marked 20 of 2" in toy.export()["ann"]["notes"]
 
 
+def test_a_crash_costs_one_exercise_and_the_note_says_why(toy):
+    toy.grade({"ann.ipynb": work("import os; os._exit(1)")})
+    row = toy.export()["ann"]
+    assert (row["status"], row["auto_score"]) == ("graded", "1")
+    assert row["notes"].startswith("mean_square: Your code")
+
+
 def test_a_sheet_is_filled_into_a_new_file(toy):
     toy.grade({"ann_1_5_a.ipynb": work(), "bob_2_6_a.ipynb": b""})
     toy.mark("ann_1", "why_written", 1)

@@ -5,6 +5,8 @@ import json
 import pytest
 
 from kmeans_lessons.grading.grade import grade
+from kmeans_lessons.grading.intake import attempts
+from kmeans_lessons.grading.repair import rebuild
 from tests.course.toy import NAME, toy_lesson, write_lesson
 from tests.grading.classes import FILE, WRONG, blank, snapshot, work, write_files, zipped
 
@@ -86,6 +88,28 @@ def test_doubt_about_the_file_means_review_and_no_zero_anywhere(toy):
             assert {(g.auto_score, g.needs_manual_grade) for g in saved.grades} == {(None, True)}
 
 
+def test_a_file_that_breaks_the_reader_stops_nobody_and_is_tried_again(toy, monkeypatch):
+    def fragile(template, submission):
+        if any(WRONG in cell.source for cell in submission.cells):
+            raise RecursionError
+        return rebuild(template, submission)
+
+    files = {"ann.ipynb": work(WRONG), "bob.ipynb": work()}
+    with monkeypatch.context() as patch:
+        patch.setattr(attempts, "rebuild", fragile)
+        assert "review: ann: the grader failed" in toy.grade(files)
+    assert toy.auto_scores() == {"ann": "", "bob": "3"}
+    toy.grade(files)
+    assert toy.auto_scores() == {"ann": "1", "bob": "3"}
+
+
+def test_namesakes_in_one_download_are_never_merged(toy):
+    files = {f"ann/{FILE}": work(), blackboard("ann", 20): work(WRONG)}
+    for _ in range(2):
+        toy.grade(files)
+        assert sorted(toy.auto_scores().values()) == ["1", "3"]
+
+
 def test_a_download_of_another_lesson_is_refused_whole(toy):
     write_lesson(toy.course / "solutions", toy_lesson(), "02-other").write_text(other_lesson())
     with pytest.raises(ValueError, match="holds 02-other, not 01-toy"):
@@ -111,7 +135,7 @@ def test_odd_ids_stay_whole_and_apart(toy):
 def test_a_second_download_adds_late_students_and_newer_attempts(toy, runner):
     first = {"ann_1_10_a.ipynb": work(WRONG), "bob_2_11_a.ipynb": work()}
     toy.grade(first)
-    toy.grade({"renamed_LATE_1_20_a-1.ipynb": work(), "ann_LATE_3_21_a.ipynb": work(WRONG)})
+    toy.grade({"ann_LATE_1_20_a-1.ipynb": work(), "ann_LATE_3_21_a.ipynb": work(WRONG)})
     assert "Kept a later attempt that an earlier download brought: ann_1" in toy.grade(first)
     assert runner.runs == 4
     assert {s: (r["auto_score"], "late" in r["notes"]) for s, r in toy.export().items()} == {

@@ -33,9 +33,9 @@ class MarkWriter:
         self.graded = {cell.name: cell.id for cell in notebook.grade_cells + notebook.task_cells}
         self.commented = {c.name: c.id for c in notebook.solution_cells + notebook.task_cells}
 
-    def write(self, key: str, record: Record, time: datetime | None) -> None:
+    def write(self, key: str, record: Record, time: datetime | None, old: Record | None) -> None:
+        """Replace a student's result. ``old`` is the one that the instructor may have marked."""
         submission = self.store.submissions(key).get(key)
-        old = self.store.record(submission) if submission else None
         submission = submission or self._add_submission(key)
         submission.assignment.timestamp = time
 

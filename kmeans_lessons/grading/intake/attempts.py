@@ -20,6 +20,7 @@ class Attempt:
 
     file: File
     rebuilt: Rebuilt
+    fingerprint: str
     is_script: bool
 
 
@@ -47,7 +48,7 @@ def choose(
     files: Sequence[File], template: Template, all_templates: Callable[[], list[Template]]
 ) -> Choice:
     """Take the latest attempt that holds work. Where "latest" is unknown, take none."""
-    files = [file for file in files if file.name.rpartition("/")[2] not in NBGRADER_FILES]
+    files = [file for file in files if file.base_name not in NBGRADER_FILES]
     files.sort(key=lambda file: ".ipynb" not in file.name.lower())
     if len(files) > FEW_FILES:
         likely = [file for file in files if _may_hold_work(file) or file.name.endswith(".py")]
@@ -68,7 +69,7 @@ def choose(
         return Choice(problem=f"{_explain(damaged)}, and it may be the latest attempt")
     last = [attempt for attempt in worked if _is_last(attempt.file, rivals)]
     last = [attempt for attempt in last if not attempt.is_script] or last
-    if len({attempt.rebuilt.fingerprint for attempt in last}) > 1:
+    if len({attempt.fingerprint for attempt in last}) > 1:
         names = listing([attempt.file.name for attempt in last], MAX_NAMED)
         return Choice(problem=f"{len(last)} attempts differ, and none is known to be last: {names}")
 
@@ -88,20 +89,29 @@ def _open(
     if file.path is None:
         return Rejected(file, f"{file.name} {file.problem}", _may_hold_work(file))
     try:
-        submission = read_submission(file.path.read_bytes())
+        return _read(file, file.path.read_bytes(), template, all_templates)
     except Unreadable as error:
         return Rejected(file, f"{file.name}: {error}", _may_hold_work(file))
+    except Exception as error:  # Whatever one file does, the rest of the class is graded.
+        return Rejected(file, f"the grader failed on {file.name} ({error!r})", _may_hold_work(file))
+
+
+def _read(
+    file: File, data: bytes, template: Template, all_templates: Callable[[], list[Template]]
+) -> Attempt | Rejected:
+    submission = read_submission(data)
     try:
-        return Attempt(file, rebuild(template, submission), submission.is_script)
+        rebuilt = rebuild(template, submission)
     except Unreadable as error:
         if other := identify(submission, all_templates()):
             reason = f"{file.name} is another lesson, {other.name}"
             return Rejected(file, reason, other_lesson=other.name)
         return Rejected(file, f"{file.name}: {error}")
+    return Attempt(file, rebuilt, rebuilt.fingerprint, submission.is_script)
 
 
 def _may_hold_work(file: File) -> bool:
-    name = file.name.lower().rpartition("/")[2]
+    name = file.base_name.lower()
     is_export = name.endswith((".html", ".pdf"))
     is_scratch = name.startswith("untitled")
     return (".ipynb" in name or name.endswith(".zip")) and not is_export and not is_scratch

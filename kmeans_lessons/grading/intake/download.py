@@ -64,39 +64,41 @@ def _refuse_another_lesson(room: Classroom, sent: list[Delivery], source: Path) 
 
 def _store_all(room: Classroom, sent: list[Delivery]) -> list[str]:
     """Store what is new. Return the students whose stored attempt is later than this one."""
-    folders = {folder.receipt().student.identity: folder for folder in room.folders()}
-    owners = {folder.key: identity for identity, folder in folders.items()}
-    keys = {path.name for path in room.submitted.glob("*")}
     older = []
-    for delivery in sent:
-        folder = folders.get(delivery.student.identity)
-        if folder is None:
-            student, key = _new_key(delivery.student, keys, owners)
-            keys.add(key)
-            owners[key] = student.identity
-            folder = Folder(room.submitted / key / room.lesson.name)
-        else:
-            student = folder.receipt().student
+    for delivery, folder in _assign_folders(room, sent):
         receipt, order = folder.receipt(), order_of(delivery)
-        if receipt.delivered == digest_files(delivery.files):
+        is_repeat = receipt.delivered == digest_files(delivery.files)
+        if is_repeat and not (receipt.problem and receipt.stored == folder.digest()):
             continue
         if order and receipt.order and order < receipt.order:
-            older.append(student.id)
+            older.append(delivery.student.id)
             continue
-        if not student.lms and receipt.student.lms:
-            student = receipt.student
         choice = choose(delivery.files, room.template, room.all_templates)
-        folder.store(Delivery(student, delivery.files), choice)
+        if not (is_repeat and choice.problem):
+            folder.store(delivery, choice)
     return older
 
 
-def _new_key(
-    student: Student, keys: set[str], owners: dict[str, tuple[str, str]]
-) -> tuple[Student, str]:
-    """Find a new student's key. If the LMS says that its holder is someone else, extend the id."""
-    key = folder_key(student.id, keys)
-    holder_lms, _ = owners.get(key, ("", ""))
-    if student.lms and holder_lms:
-        student = replace(student, id=f"{student.id} ({student.lms_id})")
-        key = folder_key(student.id, keys)
-    return student, key
+def _assign_folders(room: Classroom, sent: list[Delivery]) -> Iterator[tuple[Delivery, Folder]]:
+    """Give each delivery its student's folder. A namesake gets a longer id and a folder apart."""
+    holders = {folder.key: folder.receipt().student for folder in room.folders()}
+    known = {student.identity: key for key, student in holders.items()}
+    keys = {path.name for path in room.submitted.glob("*")}
+    in_use = {known[d.student.identity] for d in sent if d.student.identity in known}
+    for delivery in sent:
+        student = delivery.student
+        if student.identity in known:
+            key = known[student.identity]
+            student = holders[key]
+        else:
+            key = folder_key(student.id, keys)
+            holder = holders.get(key, Student(""))
+            if key in in_use or (student.lms and holder.lms):
+                student = replace(student, id=f"{student.id} ({student.lms_id or 'another'})")
+                key = folder_key(student.id, keys)
+            elif holder.lms:
+                # A file named after an LMS's student is theirs, sent some other way.
+                student = holder
+        keys.add(key)
+        in_use.add(key)
+        yield Delivery(student, delivery.files), Folder(room.submitted / key / room.lesson.name)

@@ -13,13 +13,17 @@ from nbgrader.utils import parse_utc
 
 from kmeans_lessons.grading.intake.files import Entry, Parts
 from kmeans_lessons.grading.intake.lms import Label, NameReader, is_receipt, read_canvas
-from kmeans_lessons.grading.students import Student
+from kmeans_lessons.grading.students import Identity, Student
 
 TIMESTAMP = "timestamp.txt"
 NBGRADER_FILES = (TIMESTAMP, "submission_secret.txt")
 
 _SUFFIXES = re.compile(r"(?<=.)(\.ipynb)?\.[A-Za-z][A-Za-z0-9]{0,4}$", re.IGNORECASE)
 _COPY_MARK = re.compile(r"( ?\(\d+\)|-\d{1,2}|[- ]+copy ?\d*)+$", re.IGNORECASE)
+_VERSION_WORDS = re.compile(
+    r"(?<![a-z])(attempt|copy|draft|final|first|latest|lesson|my|new|notebook|old|second|try"
+    r"|untitled|v|version|work)(?![a-z])"
+)
 _PAPERWORK = re.compile(
     r"index\.html?|(?!.*\.ipynb).*\.(csv|tsv|xlsx?|ods|txt|md|db|log|ya?ml)", re.IGNORECASE
 )
@@ -36,6 +40,10 @@ class File:
     upload: int | None = None
     late: bool = False
 
+    @property
+    def base_name(self) -> str:
+        return self.name.rpartition("/")[2]
+
 
 @dataclass
 class Delivery:
@@ -45,40 +53,26 @@ class Delivery:
     files: list[File] = field(default_factory=list)
 
 
+Labelled = tuple[Label, Entry, Parts]
+"""An entry with its owner, and its path inside their work."""
+
+
 def sort_by_owner(
     entries: list[Entry], source: Path, lesson: str, lessons: Collection[str]
 ) -> tuple[list[Delivery], list[str]]:
     """Return each student's delivery for ``lesson``, and the names of files that are nobody's."""
-    reader = NameReader(entries)
     entries = _without_other_lessons(entries, source, lesson, lessons)
-    canvas_folders = _find_canvas_folders(entries)
-    labelled: list[tuple[Label, Entry, Parts]] = []
-    plain = []
-    for entry in entries:
-        for depth, part in enumerate(entry.parts):
-            label = reader.read(part)
-            if not label and entry.parts[:depth] in canvas_folders:
-                label = read_canvas(part)
-            if label:
-                inside = tuple(filter(None, (label.file, *entry.parts[depth + 1 :])))
-                labelled.append((label, Entry(()) if is_receipt(part) else entry, inside))
-                break
-        else:
-            plain.append(entry)
-
-    wrappers = {entry.parts[:depth] for _, entry, _ in labelled for depth in range(9)}
-    ignored = [entry for entry in plain if entry.parts[:-1] in wrappers and _is_paperwork(entry)]
-    plain = [entry for entry in plain if entry.parts not in wrappers and entry not in ignored]
-    depth = _shared_depth(wrappers, plain) if labelled else _count_wrappers(plain, lessons)
+    labelled, plain = _read_lms_names(entries)
+    around = {entry.parts[:depth] for _, entry, _ in labelled for depth in range(len(entry.parts))}
+    ignored = [entry for entry in plain if entry.parts[:-1] in around and _is_paperwork(entry)]
+    plain = [entry for entry in plain if entry.parts not in around and entry not in ignored]
+    depth = _shared_depth(around, plain) if labelled else _count_wrappers(plain, lessons)
     for entry in plain:
         inside = entry.parts[depth:]
         if len(inside) <= 1 and _is_paperwork(entry):
             ignored.append(entry)
         elif inside:
-            is_file = len(inside) == 1 and not entry.is_folder
-            name = stem(inside[0]) if is_file or inside[0].lower().endswith(".zip") else inside[0]
-            label = read_canvas(inside[0]) if is_file else None
-            labelled.append((label or Label(Student(name)), entry, inside[1:] or inside))
+            labelled.append((_read_plain_name(inside, entry), entry, inside[1:] or inside))
     deliveries = _gather(labelled)
     if len(deliveries) == 1 and deliveries[0].student.id in lessons:
         deliveries[0].student = Student(_name_after_place(source, lessons))
@@ -113,14 +107,56 @@ def _without_other_lessons(
     return [e for e in entries if others.isdisjoint(e.parts[1 : None if e.is_folder else -1])]
 
 
-def _find_canvas_folders(entries: list[Entry]) -> set[Parts]:
-    """Find the top of the download, and any folder whose files name several Canvas users."""
-    users = defaultdict(set)
+def _read_lms_names(entries: list[Entry]) -> tuple[list[Labelled], list[Entry]]:
+    """Part the files that an LMS named from the rest.
+
+    Inside what may be one student's own folder, a name that looks like an LMS's proves nothing.
+    So it counts at the top, in a folder that names several students, or if every file has one.
+    """
+    reader = NameReader(entries)
+    found: dict[Parts, Label] = {}
     for entry in entries:
-        is_zip = entry.parts[-1].lower().endswith(".zip")
-        if (is_zip or not entry.is_folder) and (label := read_canvas(entry.parts[-1])):
-            users[entry.parts[:-1]].add(label.student.lms_id)
-    return {folder for folder, found in users.items() if not folder or len(found) > 1}
+        for depth, part in enumerate(entry.parts, start=1):
+            is_file = part.lower().endswith(".zip") or (
+                depth == len(entry.parts) and not entry.is_folder
+            )
+            if label := reader.read(part) or (is_file and read_canvas(part)):
+                found[entry.parts[:depth]] = label
+    students = defaultdict(set)
+    for parts, label in found.items():
+        students[parts[:-1]].add(label.student.identity)
+    work = [entry for entry in entries if not entry.is_folder and not _is_paperwork(entry)]
+    # Canvas's form is so plain that only a long user number makes it likely on its own.
+    likely = {
+        parts
+        for parts, label in found.items()
+        if label.student.lms != "Canvas" or (len(students) == 1 and len(label.student.lms_id) > 2)
+    }
+    all_named = all(any(e.parts[: n + 1] in likely for n in range(len(e.parts))) for e in work)
+
+    labelled, plain = [], []
+    for entry in entries:
+        for depth in range(len(entry.parts)):
+            folder, place = entry.parts[:depth], entry.parts[: depth + 1]
+            named = found.get(place)
+            if named and (
+                not folder or len(students[folder]) > 1 or (all_named and place in likely)
+            ):
+                inside = tuple(filter(None, (named.file, *entry.parts[depth + 1 :])))
+                kept = Entry(entry.parts) if is_receipt(entry.parts[depth]) else entry
+                labelled.append((named, kept, inside))
+                break
+        else:
+            plain.append(entry)
+    return labelled, plain
+
+
+def _read_plain_name(inside: Parts, entry: Entry) -> Label:
+    """A folder or a file at the top of the class is a student."""
+    name = inside[0]
+    if name.lower().endswith(".zip") or (len(inside) == 1 and not entry.is_folder):
+        return read_canvas(name) or Label(Student(stem(name)))
+    return Label(Student(name))
 
 
 def _shared_depth(wrappers: set[Parts], plain: list[Entry]) -> int:
@@ -134,18 +170,25 @@ def _shared_depth(wrappers: set[Parts], plain: list[Entry]) -> int:
 def _count_wrappers(entries: list[Entry], lessons: Collection[str]) -> int:
     """Count the folders around the class. A lone student's own folder is not one of them."""
     paths = [entry.parts for entry in entries if not entry.is_folder and not _is_paperwork(entry)]
-    unnamed = {*lessons, "Untitled"}
     depth = wrappers = 0
     while len({path[depth] for path in paths}) == 1 and all(len(p) > depth + 1 for p in paths):
         folder = paths[0][depth]
         depth += 1
-        work = [path for path in paths if len(path) > depth + 1 or ".ipynb" in path[-1]]
-        names = {without_copy_mark(path[depth]) for path in work} - unnamed
-        several = len({stem(p[depth]) for p in work if without_copy_mark(p[depth]) in names}) > 1
-        one_folder = len(names) == 1 and all(len(path) > depth + 1 for path in paths)
-        if several or one_folder or (names and folder in lessons):
+        work = [path[depth] for path in paths if len(path) > depth + 1 or ".ipynb" in path[-1]]
+        names = {stem(name) for name in work if not _names_nobody(name, lessons)}
+        only_folders = all(len(path) > depth + 1 for path in paths)
+        if len(names) > 1 or (names and (only_folders or folder in lessons)):
             wrappers = depth
     return wrappers
+
+
+def _names_nobody(name: str, lessons: Collection[str]) -> bool:
+    """Whether a name is one that a student gives a version of their work, such as "draft 2"."""
+    rest = name = stem(name).lower()
+    for lesson in lessons:
+        rest = rest.replace(lesson, " ")
+    rest = _VERSION_WORDS.sub(" ", rest)
+    return rest != name and not re.search(r"[^\W\d_]{2}|\d{3}", rest)
 
 
 def _is_paperwork(entry: Entry) -> bool:
@@ -160,8 +203,8 @@ def _name_after_place(source: Path, lessons: Collection[str]) -> str:
     return next(name for name in names if name not in lessons) or source.name
 
 
-def _gather(labelled: Iterable[tuple[Label, Entry, Parts]]) -> list[Delivery]:
-    deliveries: dict[tuple[str, str], Delivery] = {}
+def _gather(labelled: Iterable[Labelled]) -> list[Delivery]:
+    deliveries: dict[Identity, Delivery] = {}
     for label, entry, inside in labelled:
         delivery = deliveries.setdefault(label.student.identity, Delivery(label.student))
         if not entry.is_folder:

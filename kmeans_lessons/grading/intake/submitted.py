@@ -92,11 +92,7 @@ class Folder:
                 f"{RECEIVED}/{number}-{_plain_name(file)}": file
                 for number, file in enumerate(delivery.files[:FEW_FILES], start=1)
             }
-        copies |= {
-            name: file
-            for file in delivery.files
-            if (name := file.name.rpartition("/")[2]) in NBGRADER_FILES
-        }
+        copies |= _collected(delivery)
         for name, file in copies.items():
             if file.path:
                 write_atomically(self.path / name, file.path.read_bytes())
@@ -142,8 +138,17 @@ def digest_files(files: Iterable[File]) -> str:
 
 def order_of(delivery: Delivery) -> float | None:
     """Return a number that grows with each of a student's attempts, if the LMS gives one."""
-    times = [file.time.timestamp() for file in delivery.files if file.time]
-    return max(times or [file.upload for file in delivery.files if file.upload], default=None)
+    stamp = _collected(delivery).get(TIMESTAMP)
+    times = [file.time for file in delivery.files]
+    times += [read_timestamp(stamp.path)] if stamp and stamp.path else []
+    seconds = [(time - datetime.min).total_seconds() for time in times if time]
+    return max(seconds or [file.upload for file in delivery.files if file.upload], default=None)
+
+
+def _collected(delivery: Delivery) -> dict[str, File]:
+    """Return what ``nbgrader collect`` added. In an LMS's download, the student made such files."""
+    by_name = {file.base_name: file for file in delivery.files if not delivery.student.lms}
+    return {name: by_name[name] for name in NBGRADER_FILES if name in by_name}
 
 
 def _plain_name(file: File) -> str:

@@ -24,7 +24,7 @@ def match_people(
 ) -> dict[int, Match]:
     """Pair by the surest sign first. A pair counts if neither side could be anyone else."""
     signs: list[tuple[Callable[[Person], Keys], Callable[[Student], Keys]]] = [
-        (lambda p: [f"{p.lms} {p.lms_id}"], lambda s: [" ".join(s.identity)]),
+        (lambda p: [f"{p.lms} {p.lms_id}"], lambda s: [f"{s.lms} {s.lms_id}"]),
         (lambda p: [p.label, *p.ids], lambda s: [s.id]),
         (lambda p: map(fold, [p.label, *p.ids]), lambda s: map(fold, _aliases(s, lesson))),
         (lambda p: _spellings(p.name), lambda s: _spellings(s.name or _aliases(s, lesson)[1])),
