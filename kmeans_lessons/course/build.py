@@ -4,7 +4,6 @@ from collections.abc import Iterable
 from pathlib import Path
 
 from nbgrader.utils import find_all_files
-from traitlets.config import Config
 
 from ..bundled import DATA, PACKAGE
 from .config import course_config
@@ -46,7 +45,7 @@ def find_problems(course: Path, lessons: list[str] | None = None) -> list[str]:
     chosen = choose_lessons(course / SOLUTIONS_FOLDER, lessons)
     if problems := _source_problems(chosen):
         return problems
-    files = _generate(course, chosen, course_config(course))
+    files = _generate(course, chosen)
     target = course / NOTEBOOKS_FOLDER
     for name, data in files.items():
         if _differs(target / name, data):
@@ -58,19 +57,17 @@ def find_problems(course: Path, lessons: list[str] | None = None) -> list[str]:
     return list(dict.fromkeys(problems + package_leaks(course, chosen)))
 
 
-def learner_files(
-    course: Path, lessons: list[Lesson], config: Config | None = None
-) -> dict[Path, bytes]:
+def learner_files(course: Path, lessons: list[Lesson]) -> dict[Path, bytes]:
     """What ``notebooks/`` should hold for these lessons; ValueError if it would not be safe."""
     refuse(_source_problems(lessons))
-    files = _generate(course, lessons, config or course_config(course))
+    files = _generate(course, lessons)
     refuse(_leaks(lessons, files))
     return files
 
 
 def package_leaks(course: Path, lessons: list[Lesson]) -> list[str]:
     """Leaks in the package and its data: the course's own copies, or else the installed ones."""
-    files = {}
+    files: dict[Path, bytes] = {}
     for installed in (PACKAGE, DATA):
         folder = course / installed.name if (course / installed.name).is_dir() else installed
         files |= {folder.name / name: data for name, data in read_files(folder).items()}
@@ -110,7 +107,8 @@ def _source_problems(lessons: list[Lesson]) -> list[str]:
     return problems
 
 
-def _generate(course: Path, lessons: list[Lesson], config: Config) -> dict[Path, bytes]:
+def _generate(course: Path, lessons: list[Lesson]) -> dict[Path, bytes]:
+    config = course_config(course)
     source = course / SOLUTIONS_FOLDER
     files = {Path(page.name): page.read_bytes() for page in sorted(source.glob("[!.]*.md"))}
     for lesson in lessons:

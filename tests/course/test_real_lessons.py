@@ -70,9 +70,11 @@ def test_a_lesson_is_small_and_each_widget_follows_a_still_picture(lesson):
 
 @every_lesson
 def test_the_solution_earns_full_marks_and_the_blank_none(course, lesson):
+    notebook = lesson.path.relative_to(ROOT / "solutions")
+    built = (course / "notebooks" / notebook).read_bytes()
     blank = generate(course, lesson.name)
-    assert blank.read_bytes() == (ROOT / blank.relative_to(course)).read_bytes()
-    hand_in(course, "solution", lesson.path)
+    assert blank.read_bytes() == built
+    hand_in(course, "solution", course / "solutions" / notebook)
     hand_in(course, "blank", blank)
 
     full = autograde(course, "solution", lesson.name)
