@@ -8,7 +8,8 @@ from kmeans_lessons.data.reading.cells import name_words, names_an_identifier
 MOST_MISSING = 1 / 3
 FEW_VALUES = 12
 
-_COUNTER_NAMES = {"number", "num", "index", "idx", "row", "rank", "rownames", "unnamed"}
+_COUNTER_ENDINGS = {"number", "num", "idx"}
+_COUNTER_NAMES = {"index", "row", "rank", "rownames", "unnamed"}
 _CALENDAR_NAMES = {"year", "yr", "month", "day", "date", "timestamp", "quarter", "weekday"}
 _CATEGORY_NAMES = {"label", "class", "target", "cluster", "category", "type", "group", "region"}
 
@@ -43,7 +44,8 @@ def _why_a_label(name: str, values: np.ndarray) -> str | None:
     """Recognise whole numbers that name things, by the column's name or by their pattern."""
     words = name_words(name) or [""]
     distinct = len(np.unique(values))
-    if names_an_identifier(name) or words[-1] in _COUNTER_NAMES or words[0] == "unnamed":
+    is_counter = words[-1] in _COUNTER_ENDINGS or name.lower().partition(":")[0] in _COUNTER_NAMES
+    if is_counter or names_an_identifier(name):
         return "an identifier, going by its name"
     is_year = "year" in words and values.min() >= 1800 and values.max() <= 2100
     if is_year or (len(words) == 1 and words[0] in _CALENDAR_NAMES):
@@ -69,7 +71,7 @@ def _is_serial(values: np.ndarray) -> bool:
 def may_be_codes(values: np.ndarray) -> bool:
     """Say whether values are whole, all different, of one length and mostly not round."""
     low, high = values.min(), values.max()
-    one_length = low >= 1000 and len(f"{low:.0f}") == len(f"{high:.0f}")
+    one_length = 1000 <= low < 1e20 and len(f"{low:.0f}") == len(f"{high:.0f}")
     if len(values) <= FEW_VALUES or not one_length or (values % 1).any():
         return False
     return len(np.unique(values)) == len(values) and (values % 10 != 0).mean() > 0.5
@@ -84,8 +86,7 @@ def needs_logarithm(values: np.ndarray) -> bool:
     """Say whether amounts span a factor of 100, with a long tail that a logarithm evens out."""
     if values.min() < 0 or values.max() < 100 * (values.min() or 1):
         return False
-    skew = _skew(values)
-    return skew > 1 and abs(_skew(logarithm(values))) < skew / 2
+    return skew(values) > max(1, 2 * abs(skew(logarithm(values))))
 
 
 def standardise(values: np.ndarray) -> np.ndarray:
@@ -94,5 +95,6 @@ def standardise(values: np.ndarray) -> np.ndarray:
     return (shrunk - shrunk.mean(axis=0)) / shrunk.std(axis=0)
 
 
-def _skew(values: np.ndarray) -> float:
+def skew(values: np.ndarray) -> float:
+    """Return how lopsided values are: 0 if symmetric, and positive for a tail on the right."""
     return float((standardise(values) ** 3).mean())

@@ -114,6 +114,8 @@ class Prepared:
                     f"{name} has values far from the rest, such as {worst:g} "
                     f"({_some(column.index[far])}). Are they errors, or codes for a gap?"
                 )
+            elif abs(rules.skew(scores)) > 1.5:
+                yield f"{name} has a long tail, which k-means may cut into clusters of its own."
 
 
 def _some(index: pd.Index) -> str:
@@ -181,8 +183,9 @@ def _row_reasons(numbers: pd.DataFrame) -> pd.Series:
     names = numbers.columns.to_numpy()
     reasons = np.full(len(numbers), "", dtype=object)
     for row in np.flatnonzero(gaps.any(axis=1)):
-        lacking = "any column in use" if gaps[row].all() else ", ".join(names[gaps[row]])
-        reasons[row] = f"no usable value for {lacking}"
+        lacking = names[gaps[row]]
+        listed = ", ".join(lacking[:3]) + (" and more" if len(lacking) > 3 else "")
+        reasons[row] = f"no usable value for {'any column in use' if gaps[row].all() else listed}"
     return pd.Series(reasons, index=numbers.index, dtype=object, name="left_out_because")
 
 

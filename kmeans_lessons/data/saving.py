@@ -109,9 +109,8 @@ def _free_paths(folder: Path, source: Source, data: bytes) -> Iterator[Path]:
     """Yield the names that are unused, or that already hold this very result."""
     extension = ".tsv" if source.separator == "\t" else ".csv"
     for number in count(1):
-        path = (
-            folder / f"{source.path.stem}-clusters{f'-{number}' if number > 1 else ''}{extension}"
-        )
+        ending = f"-{number}" if number > 1 else ""
+        path = folder / f"{source.path.stem}-clusters{ending}{extension}"
         if path.is_file():
             if path.read_bytes() == data:
                 yield path

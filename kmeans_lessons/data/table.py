@@ -103,7 +103,7 @@ def _find_table(file: Path, grid: Grid, options: Options) -> Source:
     header = take_header(grid, outline, options.header, options.keep_all)
     summaries = Grid([], [])
     if not options.keep_all:
-        body.drop_footer(grid, outline, header)
+        body.drop_footer(grid, outline)
         body.drop_repeated_headers(grid, header)
         summaries = totals.take_totals(grid, outline)
     if not grid.rows:

@@ -8,49 +8,44 @@ from numpy.typing import NDArray
 
 from kmeans_lessons.data.reading.cells import text_of
 from kmeans_lessons.data.reading.grid import Grid, check_size
-from kmeans_lessons.data.reading.header import Outline, filled
+from kmeans_lessons.data.reading.header import Outline, filled, first_filled
 
-_NOTE = re.compile(
-    r"[*†©`]|# |\(?\d+ (rows?|records?)\b|[^\W\d][\w ]*:( |$)|(\S+ ){6}"
-    r"|(source|notes?|generated|exported|downloaded|copyright|end of)\b",
-    re.IGNORECASE,
+_CREDIT = re.compile(
+    r"(sources?|notes?|quelle|fuente|generated|exported|downloaded|copyright)\b[\w ]*:", re.I
 )
+_NOTE = re.compile(r"[*†©`]|# |\(?\d+ (rows?|records?)\b|[^\W\d][\w ]*: |(\S+ ){6}|end of ", re.I)
 _FOOTER_ROWS = 60
 
 
-def drop_footer(grid: Grid, outline: Outline, header: list[str]) -> None:
-    """Take out the notes under the table."""
+def drop_footer(grid: Grid, outline: Outline) -> None:
+    """Take out the notes under the table, from the first that is plainly one."""
     start = len(grid.rows)
     for index in reversed(range(max(start - _FOOTER_ROWS, 1), start)):
         row = grid.texts(index)
-        if filled(row) > 2 or (filled(row) == 2 and not row[0].endswith(":") and outline.width < 5):
-            break
         set_apart = grid.follows_gap(index) and not grid.follows_gap(index - 1)
-        if _is_note(row, set_apart, outline, header) and _no_data_in(grid, outline, index, start):
+        if _is_note(row, set_apart, outline):
             start = index
+        elif outline.has_numbers(row) or (outline.is_wide(row) and not outline.has_words(row)):
+            break
     while len(grid.rows) > start:
         grid.drop(start, "a note under the table")
 
 
-def _is_note(row: list[str], set_apart: bool, outline: Outline, header: list[str]) -> bool:
-    """Tell a note from a record with nearly every value missing."""
-    first = next(filter(None, row))
-    if outline.width == 1:
-        return outline.has_words(row) and (set_apart or bool(_NOTE.match(first)))
-    if first.endswith(":") and first == row[0]:
+def _is_note(row: list[str], set_apart: bool, outline: Outline) -> bool:
+    """Tell a note from a record, even from one that has every number missing."""
+    position = first_filled(row)
+    if position > outline.left:
+        return set_apart and filled(row) == 1 and not outline.has_numbers(row)
+    first = row[position]
+    if first.endswith(":") and filled(row) <= 2:
         return True
+    is_credit = bool(outline.numeric and _CREDIT.match(first))
     if outline.has_numbers(row):
-        return False
-    if filled(row) == 2:
-        return set_apart or bool(_NOTE.match(first) and len(row) < len(header))
-    alone = len(row) == 1
-    worded = bool(outline.numeric and _NOTE.match(first))
-    return set_apart or alone or worded or (first == row[0] and outline.has_words(row))
-
-
-def _no_data_in(grid: Grid, outline: Outline, first: int, end: int) -> bool:
-    """Say whether the rows after ``first`` and before ``end`` can belong to its footer."""
-    return not any(outline.has_numbers(grid.texts(index)) for index in range(first + 1, end))
+        return is_credit and len(row) < outline.width
+    is_worded = is_credit or bool(outline.numeric and _NOTE.match(first))
+    if filled(row) > 1 or outline.width == 1:
+        return outline.has_words(row) and (set_apart or is_worded)
+    return set_apart or is_worded or len(row) == 1 or outline.has_words(row)
 
 
 def drop_repeated_headers(grid: Grid, header: list[str]) -> None:

@@ -16,8 +16,8 @@ class Column:
         self.name, self.grid = name, grid
         trimmed = [cell.strip(PADDING) if isinstance(cell, str) else cell for cell in cells]
         self.values = np.fromiter(trimmed, dtype=object, count=len(trimmed))
-        stored_gaps = [value for spelling in missing for value in readings(spelling)[:1]]
-        spellings: set[Cell] = {*GAPS, *missing, *stored_gaps}
+        self.gap_numbers = [value for spelling in missing for value in readings(spelling)[:1]]
+        spellings: set[Cell] = {*GAPS, *missing, *self.gap_numbers}
         self.gaps = spellings.intersection(trimmed)
         self.is_gap = self.where(self.gaps)
         self.is_written = ~self.is_gap

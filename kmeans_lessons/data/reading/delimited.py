@@ -6,7 +6,7 @@ import re
 import warnings
 from collections import Counter
 from collections.abc import Iterable
-from itertools import islice
+from itertools import groupby, islice
 from typing import Any
 
 import chardet
@@ -38,7 +38,7 @@ def read_delimited(data: bytes, options: Options) -> Grid:
     separator = separator or _find_separator(text)
     if text.count(separator) + (text.count("\n") or text.count("\r")) > MAX_CELLS:
         raise ValueError(f"It has over {MAX_CELLS:,} cells, which is the limit.")
-    return _split(text, separator, options)
+    return _split(_close_up_quotes(text, separator), separator, options)
 
 
 def _decode(data: bytes, given: str | None) -> str:
@@ -76,14 +76,21 @@ def _find_separator(text: str) -> str:
 
     Decimal commas and lists inside cells also give even rows, but not in the header.
     """
-    head = io.StringIO(text[: csv.field_size_limit()], newline="")
-    lines = list(islice((line for line in head if line.strip()), SAMPLE_ROWS))
+    lines = _sample(text)
     even = {separator: _even_rows(lines, separator) for separator in SEPARATORS}
     most = max(map(len, even.values()))
     if 2 * most < len(lines) and _is_spaced(lines):
         return " "
     rivals = [separator for separator in SEPARATORS if 2 * len(even[separator]) > most]
     return min(rivals, key=lambda separator: _start_of_run(even[separator]), default=",")
+
+
+def _sample(text: str) -> list[str]:
+    """Return the first lines that are not empty, less a short opening block such as a title."""
+    head = islice(io.StringIO(text[: csv.field_size_limit()], newline=""), SAMPLE_ROWS)
+    blocks = [list(block) for is_empty, block in groupby(head, str.isspace) if not is_empty]
+    has_title = len(blocks) > 1 and len(blocks[0]) < len(blocks[1])
+    return [line for block in blocks[has_title:] for line in block]
 
 
 def _even_rows(lines: list[str], separator: str) -> set[int]:
@@ -103,6 +110,13 @@ def _is_spaced(lines: list[str]) -> bool:
     split = [line.split() for line in lines if not is_number(line.strip())]
     spaced = sum(len(words) > 1 and any(map(is_number, words)) for words in split)
     return 2 * spaced > len(lines) and 2 * len(_even_rows(lines, " ")) > len(lines)
+
+
+def _close_up_quotes(text: str, separator: str) -> str:
+    """Remove the spaces after quoted cells, which the csv module would refuse."""
+    if separator == " " or '" ' not in text:
+        return text
+    return re.sub(rf'(?<![^\r\n{re.escape(separator)}])( *"[^"]*(?:""[^"]*)*") *', r"\1", text)
 
 
 def _split(text: str, separator: str, options: Options) -> Grid:

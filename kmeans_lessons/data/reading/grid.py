@@ -37,7 +37,10 @@ class Grid:
 
     def follows_gap(self, index: int) -> bool:
         """Say whether an empty line comes just before this row."""
-        return index > 0 and self.lines[index] > self.lines[index - 1] + 1
+        if not 0 < index < len(self.lines):
+            return False
+        breaks = "".join(map(str, self.rows[index - 1])).count("\n") if self.separator else 0
+        return self.lines[index] > self.lines[index - 1] + breaks + 1
 
     def drop(self, index: int, what: str | None = None) -> None:
         """Take a row out, with a note if ``what`` says what it was."""

@@ -15,14 +15,16 @@ _SAMPLE_CELLS = 20_000
 
 
 class Outline:
-    """A grid's first rows, and which of its columns hold numbers."""
+    """A grid's first rows, where the table in it starts and ends, and its columns of numbers."""
 
     def __init__(self, grid: Grid) -> None:
         widest = max(map(len, grid.rows[:SAMPLE_ROWS]))
         count = min(len(grid.rows), SAMPLE_ROWS, max(_SAMPLE_CELLS // widest, 20))
         self.rows = [grid.texts(index) for index in range(count)]
-        self.width = max(map(filled, self.rows))
+        may_have_title = grid.follows_gap(1)
+        self.width = max(map(filled, self.rows[may_have_title:]))
         wide = [row for row in self.rows if self.is_wide(row)]
+        self.left = min((first_filled(row) for row in wide), default=0)
         below = wide[len(wide) // 2 :][:30]
         columns = enumerate(zip_longest(*below, fillvalue=""))
         self.numeric = [
@@ -52,13 +54,19 @@ class Outline:
         row = self.rows[index]
         if not self.has_numbers(row):
             return self.has_words(row) and not _is_units(row)
-        below = self.rows[index + 1 : index + 2]
-        return _is_series(row) and not any(map(_is_series, below))
+        below = [self.over_numbers(other) for other in self.rows[index + 1 : index + 4]]
+        holds_years = all(any(map(_YEAR.fullmatch, cells)) for cells in below if cells)
+        return _is_series(row) and not holds_years
 
 
 def filled(row: list[str]) -> int:
     """Count the cells that are not empty."""
     return len(row) - row.count("")
+
+
+def first_filled(row: list[str]) -> int:
+    """Return the position of the first cell that is not empty."""
+    return next(position for position, cell in enumerate(row) if cell)
 
 
 def _is_series(row: list[str]) -> bool:
@@ -97,35 +105,53 @@ def take_header(grid: Grid, outline: Outline, line: int | None, keep_all: bool) 
 
 
 def _find_header(grid: Grid, outline: Outline) -> int:
+    """Take the first row that spans the table, unless it only leads up to a likelier one."""
     rows = outline.rows[:_PREAMBLE_ROWS]
     wide = [index for index, row in enumerate(rows) if outline.is_wide(row)] or [0]
     index = wide[0]
     for later in wide[1:]:
         if outline.is_names(later) and _is_preamble(grid, outline, later):
             index = later
-    line = grid.lines[index]
-    if not (outline.is_names(index) or outline.has_words(rows[index])) and (
-        outline.has_numbers(rows[index]) or (index and not outline.numeric and len(wide) < 2)
-    ):
-        single = index > 0 and grid.separator == "," and len(rows[index]) == 2
-        raise ValueError(
-            f"The first row, {grid.quote(index)}, looks like data and not like column names. "
-            f"Pass header=0 if the file has no names, or header={line} if these are the names."
-            + (" For one column with decimal commas, pass separator=';'." if single else "")
-        )
-    below = index + 1
+    row, below = rows[index], index + 1
+    if outline.has_numbers(row) and not (outline.is_names(index) or outline.has_words(row)):
+        raise _no_header(grid, index)
+    if index and not outline.numeric and below == len(grid.rows):
+        raise _no_header(grid, index)
+    if below in wide and not outline.numeric:
+        # Among words alone, only an empty line or a fuller row can show where the names are.
+        is_set_apart = grid.follows_gap(below) and not grid.follows_gap(below + 1)
+        if is_set_apart and filled(rows[below]) > filled(row):
+            return below
+        if is_set_apart:
+            raise _two_headers(grid, index)
     if below in wide and len(outline.numeric) > 1 and outline.is_names(below):
-        raise ValueError(
-            f"Both {grid.quote(index)} and {grid.quote(below)} look like column names. Pass "
-            f"header={grid.lines[below]} to use the second, or skip=[{grid.lines[below]}] to "
-            "use the first."
-        )
+        raise _two_headers(grid, index)
     return index
+
+
+def _no_header(grid: Grid, index: int) -> ValueError:
+    may_be_one_column = index > 0 and grid.separator == "," and len(grid.rows[index]) == 2
+    return ValueError(
+        f"The first row, {grid.quote(index)}, looks like data and not like column names. Pass "
+        f"header=0 if the file has no names, or header={grid.lines[index]} if these are the names."
+        + (" For one column with decimal commas, pass separator=';'." if may_be_one_column else "")
+    )
+
+
+def _two_headers(grid: Grid, index: int) -> ValueError:
+    first, second = grid.lines[index : index + 2]
+    return ValueError(
+        f"Both {grid.quote(index)} and {grid.quote(index + 1)} could be the column names. Pass "
+        f"header={second} for the second. For the first, pass header={first}, with "
+        f"skip=[{second}] if the second is not data."
+    )
 
 
 def _is_preamble(grid: Grid, outline: Outline, end: int) -> bool:
     """Say whether the rows above ``end`` lead up to a table, and are not a table themselves."""
     above, names = outline.rows[:end], outline.rows[end]
+    if not any(map(outline.has_numbers, outline.rows[end + 1 :])):
+        return False
     if all(row[0].startswith("#") for row in above):
         return not any(outline.has_numbers(row) and not outline.has_words(row) for row in above)
     as_full = [row for row in above if filled(row) >= filled(names)]

@@ -31,6 +31,7 @@ class NumberColumn:
         values = np.full(len(column.values), np.nan)
         values[column.is_stored] = column.values[column.is_stored]
         values[column.is_written] = numbers.to_floats(self.digits, self._mark(file_mark))
+        values[np.isin(values, column.gap_numbers)] = np.nan
         if self.unit == "%":
             column.note("is in per cent, so 15% is read as 0.15")
             return values / 100
