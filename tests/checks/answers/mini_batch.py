@@ -57,6 +57,7 @@ def from_the_course(X, k, size):
 
 for mistake, answer in [
     ("always-kmeans", lambda X, k, b: KMeans(k).fit(X)),
+    ("always-kmeans", lambda X, k, b: KMeans()),
     ("always-minibatch", lambda X, k, b: MiniBatchKMeans(k, batch_size=b).fit(X)),
     ("always-minibatch", lambda X, k, b: built(k, b or len(X)).fit(X)),
     ("always-minibatch", lambda X, k, b: MiniBatchKMeans(k).fit(X)),
@@ -194,6 +195,7 @@ for mistake, answer in [
     ("rate-before-count", by_cluster(lambda c, v, P: c + (P - c).sum(0) / max(v, 1))),
     ("rate-before-count", by_cluster(lambda c, v, P: (v * c + P.sum(0)) / v)),
     ("counted-twice", by_cluster(lambda c, v, P: running(c, v + len(P), P))),
+    ("counted-twice", by_cluster(lambda c, v, P: c + P.sum(0) / (v + len(P)))),
     ("batch-as-one-point", by_cluster(lambda c, v, P: c + (P.mean(0) - c) / (v + len(P)))),
     ("counts-not-updated", by_cluster(count=lambda v, m: v)),
     ("counts-not-updated", by_cluster(count=lambda v, m: v + 1)),
@@ -203,6 +205,10 @@ for mistake, answer in [
     ("counts-missing", lambda B, C, v: step(B, C, v)[0]),
     ("idle-centroid", by_cluster(skips_idle=False)),
     ("idle-centroid", one_hot),
+    (
+        "idle-centroid",
+        lambda B, C, v: (step(B, C.copy(), v * 1)[0], v + np.bincount(labels_of(B, C))),
+    ),
     ("fixed-rate", by_point(lambda v: 0.1)),
     ("fixed-rate", by_cluster(lambda c, v, P: (c + P.mean(0)) / 2)),
     ("no-return", lambda B, C, v: step(B, C, v) and None),

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -98,6 +99,13 @@ def _used_other_class(trial: Trial) -> bool:
     return _kind(trial.got) == other or (other in words and "'batch_size'" in words)
 
 
+def _always_uses(kind: str, trial: Trial) -> bool | None:
+    """A trial that wants this class can only tell against: by getting the other one."""
+    if _wanted(trial) != kind:
+        return _used_other_class(trial)
+    return False if _used_other_class(trial) else None
+
+
 kmeans_clustering = Exercise(
     name="kmeans_clustering",
     inputs=("data", "n_clusters", "batch_size"),
@@ -118,26 +126,26 @@ kmeans_clustering = Exercise(
             when=lambda t: type(t.got).__module__.startswith("kmeans_lessons."),
         ),
         Mistake(
+            "batch-size-to-kmeans",
+            "You hand `batch_size` to KMeans, which has no such parameter. Only MiniBatchKMeans "
+            "works in batches.",
+            when=lambda t: "unexpected keyword argument 'batch_size'" in str(t.error),
+        ),
+        Mistake(
             "always-kmeans",
             "You use KMeans even when a batch size is given. That case needs MiniBatchKMeans.",
-            when=lambda t: _wanted(t) == MINI and _used_other_class(t),
+            when=partial(_always_uses, FULL),
         ),
         Mistake(
             "always-minibatch",
             "You use MiniBatchKMeans even when `batch_size` is None. That case needs plain KMeans.",
-            when=lambda t: _wanted(t) == FULL and _used_other_class(t),
+            when=partial(_always_uses, MINI),
         ),
         Mistake(
             "branches-swapped",
             "Your two branches are swapped. No batch size means KMeans, and a batch size means "
             "MiniBatchKMeans.",
             when=_used_other_class,
-        ),
-        Mistake(
-            "batch-size-to-kmeans",
-            "You hand `batch_size` to KMeans, which has no such parameter. Only MiniBatchKMeans "
-            "works in batches.",
-            when=lambda t: "unexpected keyword argument 'batch_size'" in str(t.error),
         ),
         Mistake(
             "none-as-number",

@@ -84,7 +84,7 @@ def _recounted(count: Function, step: Function = _step) -> Function:
 def _only_idle_moved(trial: Trial) -> bool:
     busy = _sizes(trial["batch"], trial["centroids"]) > 0
     if trial.error:
-        return not busy.all() and isinstance(trial.error, ZeroDivisionError)
+        return not busy.all()
     right = np.isclose(np.asarray(trial.got[0], dtype=float), trial.expected[0]).all(1)
     return bool(right[busy].all() and not right.all())
 
@@ -92,6 +92,11 @@ def _only_idle_moved(trial: Trial) -> bool:
 def _divided_by_old_count(batch: Array, centroids: Array, counts: Array) -> tuple[Array, Array]:
     moved, raised = _step(batch, centroids, counts)
     return moved * (raised / counts)[:, None], raised
+
+
+def _weighted_by_new_count(batch: Array, centroids: Array, counts: Array) -> tuple[Array, Array]:
+    moved, raised = _step(batch, centroids, counts)
+    return moved + centroids * (1 - counts / raised)[:, None], raised
 
 
 _replacing = partial(_at_once, lambda old, new: 1)
@@ -126,8 +131,8 @@ minibatch_step = Exercise(
         ),
         Mistake(
             "batch-mean",
-            "Each centroid is replaced by the mean of its points in this batch. It should be the "
-            "mean of all the points it was ever given, so its old position must count too.",
+            "Each centroid is replaced by the mean of its points in this batch, as if its count "
+            "were reset to 0. It should be the running mean of all the points it was ever given.",
             like=[_replacing, _recounted(lambda old, new: old, _replacing)],
         ),
         Mistake(
@@ -143,16 +148,18 @@ minibatch_step = Exercise(
                 partial(_at_once, lambda old, new: new / (old + 1)),
                 partial(_at_once, lambda old, new: np.minimum(new / old, 1)),
                 partial(_at_once, lambda old, new: 1 / old),
+                partial(_in_turn, lambda old, place: 1 / (old + place - 1), reassigns=True),
                 _divided_by_old_count,
             ],
         ),
         Mistake(
             "counted-twice",
-            "Your centroids move too little: the count is raised first, and the new points are "
-            "then treated as if they were old ones too.",
+            "You raise the count first, and the new points are then treated as old ones too. The "
+            "old centroid should weigh only as much as its old count.",
             like=[
                 partial(_at_once, lambda old, new: new / (old + 2 * new)),
                 partial(_in_turn, lambda old, place: 1 / (old + place + 1)),
+                _weighted_by_new_count,
             ],
         ),
         Mistake(
