@@ -6,6 +6,7 @@ starts again without the statement or test that stopped it.
 """
 
 from dataclasses import asdict, replace
+from typing import Any
 
 from kmeans_lessons.grading import verdicts
 from kmeans_lessons.grading.outcomes import Outcome, Result, Status
@@ -15,20 +16,25 @@ from kmeans_lessons.grading.sandbox.libraries import LOADERS
 from kmeans_lessons.grading.sandbox.session import Killed, Reloaded, Session, Stopped, Tampered
 from kmeans_lessons.grading.template import Test
 
+_SPARE_TURNS = 3
 _SPARE_STARTS = len(LOADERS) + 5
 
 
 def execute(plan: Plan, launcher: Launcher) -> Result:
     """Run the plan, and other versions of each answer that fails."""
-    run = _Run(plan.program, plan.untouched, launcher)
+    tests = sum(isinstance(entry, Handover) for entry in plan.program)
+    seconds = (tests + _SPARE_TURNS) * (
+        launcher.limits.cpu_seconds + launcher.limits.waiting_seconds
+    )
+    run = _Run(plan.program, plan.untouched, launcher, seconds)
     outcomes, repairs, doubts = run.finish(), [], [*plan.doubts, *run.doubts]
     for retry in plan.retries:
         name, exercise = retry.test.grade_id, retry.test.exercise
         if outcomes[name].status in (Status.PASSED, Status.ERROR):
             continue
-        again = _Run(retry.program, frozenset(), launcher)
-        outcome = again.finish()[name]
-        doubts += again.doubts
+        run = _Run(retry.program, frozenset(), launcher, run.seconds_left)
+        outcome = run.finish()[name]
+        doubts += run.doubts
         if outcome.points > outcomes[name].points and retry.is_later:
             outcomes[name] = outcome
             repairs.append(f"graded the later version of {exercise}")
@@ -40,7 +46,10 @@ def execute(plan: Plan, launcher: Launcher) -> Result:
 class _Run:
     """The progress of one program, which outlives the workers that run it."""
 
-    def __init__(self, program: Program, untouched: frozenset[str], launcher: Launcher) -> None:
+    def __init__(
+        self, program: Program, untouched: frozenset[str], launcher: Launcher, seconds: float
+    ) -> None:
+        self.seconds_left = seconds
         self.doubts: list[str] = []
         self._program = program
         self._untouched = untouched
@@ -65,6 +74,8 @@ class _Run:
                 pass
             except Stopped as stop:
                 self._blame(stop)
+            except TimeoutError:
+                self._give_up("the notebook as a whole takes too long to run")
             except Tampered:
                 self._give_up("the code changes the checker, or something that tests rely on")
         self._give_up("the code was stopped too many times")
@@ -76,11 +87,10 @@ class _Run:
             if isinstance(entry, Handover) and entry.test in self._open:
                 self._current = entry.test
                 taking = {"test": entry.test.grade_id, "takes": entry.test.takes}
-                session.ask("hand_over", {**taking, "uses": entry.uses}, is_risky=False)
+                self._ask(session, "hand_over", {**taking, "uses": entry.uses}, is_risky=False)
             elif isinstance(entry, Step) and number in needed and number not in self._stopped_steps:
                 self._current = number
-                arguments = {"code": entry.code, "binds": entry.binds, "uses": entry.uses}
-                reply = session.ask("step", arguments, is_risky=not entry.is_trusted)
+                reply = self._ask(session, "step", asdict(entry), is_risky=not entry.is_trusted)
                 if reply["result"] != "passed":
                     self._failed_steps[number] = reply
         for hidden in (False, True):
@@ -88,10 +98,22 @@ class _Run:
                 if (test in self._passed_visible) == hidden:
                     self._run_test(session, test, hidden)
 
+    def _ask(
+        self, session: Session, action: str, arguments: dict[str, Any], is_risky: bool = True
+    ) -> verdicts.Reply:
+        if self.seconds_left < 0:
+            raise TimeoutError
+        try:
+            return session.ask(action, arguments, is_risky)
+        finally:
+            self.seconds_left -= session.spent
+
     def _run_test(self, session: Session, test: Test, hidden: bool) -> None:
         self._current = test
         part = test.hidden if hidden and test.hidden else test.visible
-        reply = session.ask("test", {"test": test.grade_id, "takes": test.takes, **asdict(part)})
+        reply = self._ask(
+            session, "test", {"test": test.grade_id, "takes": test.takes, **asdict(part)}
+        )
         outcome = verdicts.judge(test, reply, hidden, self._launcher.limits)
         if reply["result"] == "passed" and test.hidden and not hidden:
             self._passed_visible.add(test)

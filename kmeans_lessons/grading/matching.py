@@ -9,10 +9,13 @@ from collections import Counter
 from dataclasses import dataclass
 
 from kmeans_lessons.grading.code.statements import Statement, split_statements
-from kmeans_lessons.grading.reading import Cell, Submission
+from kmeans_lessons.grading.reading import Cell, Submission, Unreadable
 from kmeans_lessons.grading.template import Role, Slot, Template
 
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
+
+MAX_STATEMENTS = 2_000
+_LONGEST_RETYPED = 20_000
 
 Position = tuple[int, int]  # A cell of the submission, and a statement of that cell.
 
@@ -38,6 +41,8 @@ def match(template: Template, submission: Submission) -> list[Piece]:
     cells = submission.cells
     anchors = _anchor_cells(template, cells)
     code = _read_code(template, cells, anchors)
+    if sum(map(len, code)) > MAX_STATEMENTS:
+        raise Unreadable(f"the file holds more than {MAX_STATEMENTS:,} top-level statements")
     claims = _claim_statements(template, code, anchors)
     pieces: list[Piece] = []
     slot = -1
@@ -54,14 +59,6 @@ def match(template: Template, submission: Submission) -> list[Piece]:
             slot = starts.get(cut, slot)
             pieces.append(Piece(cell, source, part, slot, cut in starts, len(pieces)))
     return sorted(pieces, key=lambda piece: (piece.slot, not piece.is_own))
-
-
-def defines(statement: Statement, names: frozenset[str], slot: Slot) -> bool:
-    """Whether a statement is a real attempt at one of these names, and not a stub or a reuse."""
-    effects = statement.effects
-    reused = effects.reads if statement.form == "assignment" else set()
-    is_stub = statement.is_placeholder or statement.key in slot.keys
-    return bool((effects.binds & names) - reused) and not is_stub
 
 
 def _anchor_cells(template: Template, cells: tuple[Cell, ...]) -> dict[int, int]:
@@ -104,8 +101,7 @@ def _read_code(
     ]
 
     def answered(statements: tuple[Statement, ...]) -> set[Slot]:
-        answers = template.answer_names.items()
-        return {slot for slot, names in answers if any(defines(s, names, slot) for s in statements)}
+        return {slot for slot in template.answer_names if template.is_answered(slot, statements)}
 
     in_code = set().union(*map(answered, code))
     names = "|".join(re.escape(name) for each in template.answer_names.values() for name in each)
@@ -114,7 +110,7 @@ def _read_code(
         slot = slots.get(number)
         if cell.kind == "code" or (slot and not slot.is_code) or cell.grade_id in written:
             continue
-        if slot or looks_like_answer.search(cell.source):
+        if len(cell.source) < _LONGEST_RETYPED and (slot or looks_like_answer.search(cell.source)):
             statements = split_statements("\n".join(_FENCED.findall(cell.source)) or cell.source)
             if not answered(statements) & in_code:
                 code[number] = statements

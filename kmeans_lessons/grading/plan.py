@@ -2,18 +2,21 @@
 
 import builtins
 import re
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from kmeans_lessons.grading.code.effects import CALLED, Effects
 from kmeans_lessons.grading.code.flow import Flow, Line, Trace
 from kmeans_lessons.grading.code.statements import Statement
-from kmeans_lessons.grading.matching import Piece, defines
-from kmeans_lessons.grading.template import Role, Slot, Template, Test
+from kmeans_lessons.grading.layout import lay_out
+from kmeans_lessons.grading.matching import Piece
+from kmeans_lessons.grading.template import Role, Template, Test
 
 _MOST_VERSIONS = 3
 _MOST_ROUNDS = 20
-_CHECKER = re.compile(r"checks\.(lessons|registry)|find_exercise|all_exercises")
+_CHECKER = re.compile(
+    r"checks\.(lessons|registry)|find_exercise|all_exercises"
+    r"|_getframe|currentframe|inspect\.stack|\bf_back\b|gc\.get_(objects|referrers)"
+)
 
 Uses = tuple[tuple[str, str], ...]
 
@@ -65,18 +68,18 @@ class Plan:
 
 def make_plan(template: Template, pieces: list[Piece], untouched: frozenset[str]) -> Plan:
     """Plan the run of a matched submission."""
-    lines, natural = _lay_out(template, pieces)
-    answers = {slot.grade_id: (slot, names) for slot, names in template.answer_names.items()}
+    lines, natural = lay_out(template, pieces)
+    answers = {slot.grade_id: slot for slot in template.answer_names}
+    ends = {line.cell: index + 1 for index, line in enumerate(lines) if line.cell >= 0}
     places: dict[Test, int] = {}
     retries = []
     for test in template.tests:
         places[test] = natural[test.slot]
         if test.exercise not in answers:
             continue
-        slot, names = answers[test.exercise]
-        ends = {line.cell: index + 1 for index, line in enumerate(lines)}
-        cells = dict.fromkeys(line.cell for line in lines if defines(line.statement, names, slot))
-        versions = [(ends[cell], pieces[cell]) for cell in cells if cell >= 0]
+        slot = answers[test.exercise]
+        cells = [cell for cell in ends if template.is_answered(slot, pieces[cell].statements)]
+        versions = [(ends[cell], pieces[cell]) for cell in cells]
         before = [(end, piece) for end, piece in versions if end <= places[test]]
         after = versions[len(before) :]
         if after and not before:
@@ -103,86 +106,6 @@ def _doubts(programs: list[Program]) -> tuple[str, ...]:
     return ()
 
 
-def _lay_out(template: Template, pieces: list[Piece]) -> tuple[list[Line], dict[int, int]]:
-    """The learner's statements with the lesson's missing ones put back, and where tests fall.
-
-    A line's ``cell`` is the index of its piece, or negative for a cell that was put back.
-    """
-    by_slot: dict[int, list[Line]] = {}
-    owners = {piece.slot: index for index, piece in enumerate(pieces) if piece.is_own}
-    for index, piece in enumerate(pieces):
-        slot = template.slots[piece.slot] if piece.slot >= 0 else None
-        given = slot.keys if slot and slot.role is not Role.ANSWER else frozenset()
-        own = [Line(each, index, each.key in given) for each in piece.statements]
-        by_slot.setdefault(piece.slot, []).extend(own)
-    is_stale = _stale_stubs(template, pieces)
-    lines = [line for line in by_slot.get(-1, []) if not is_stale(line)]
-    natural = {}
-    for slot in template.slots:
-        own = by_slot.get(slot.index, [])
-        cell = owners.get(slot.index, -1 - slot.index)
-        if slot.role is Role.TEST:
-            typed = [line for line in own if line.cell == cell and not line.is_given]
-            lines += [line for line in typed if not is_stale(line)]
-            natural[slot.index] = len(lines)
-            own = [line for line in own if line.cell != cell]
-            lines += [Line(each, -1 - slot.index, True) for each in slot.statements if _affected(each)]
-        else:
-            own = _restore(slot, own, cell)
-        lines += [line for line in own if not is_stale(line)]
-    return lines, natural
-
-
-def _restore(slot: Slot, own: list[Line], cell: int) -> list[Line]:
-    """Put back each statement of a lesson's cell that was deleted rather than rewritten."""
-    places = {line.statement.key: index for index, line in enumerate(own)}
-    new = [line.statement for line in own if line.statement.key not in slot.keys]
-    rewritten = {name for each in new if each.form != "broken" for name in _affected(each)}
-    missing: dict[int, list[Line]] = {}
-    place = 0
-    for statement in slot.statements:
-        if statement.key in places:
-            place = places[statement.key] + 1
-            continue
-        if slot.role is Role.ANSWER and cell >= 0:
-            continue
-        if cell < 0 or statement.form == "import" or not _affected(statement) & rewritten:
-            missing.setdefault(place, []).append(Line(statement, cell, slot.role is Role.TEACHING))
-    lines = missing.get(0, [])
-    for index, line in enumerate(own, start=1):
-        lines += [line, *missing.get(index, [])]
-    return lines
-
-
-def _affected(statement: Statement) -> set[str]:
-    return statement.effects.binds | statement.effects.changes
-
-
-def _stale_stubs(template: Template, pieces: list[Piece]) -> Callable[[Line], bool]:
-    """A test for stubs that would overwrite a real answer given somewhere else."""
-    statements = [each for piece in pieces for each in piece.statements]
-    answered = [
-        (slot, names)
-        for slot, names in template.answer_names.items()
-        if any(defines(each, names, slot) for each in statements)
-    ]
-
-    def is_stale(line: Line) -> bool:
-        statement = line.statement
-        neighbours = pieces[line.cell].statements if line.cell >= 0 else ()
-        for slot, names in answered:
-            if statement.effects.binds & names and not line.is_given:
-                if statement.is_placeholder:
-                    return True
-                if statement.key in slot.keys:
-                    return not any(
-                        s.key not in slot.keys and _affected(s) & names for s in neighbours
-                    )
-        return False
-
-    return is_stale
-
-
 def _program(template: Template, lines: list[Line], places: dict[Test, int]) -> Program:
     lines = list(lines)
     tests: dict[Line, Test] = {}
@@ -190,7 +113,7 @@ def _program(template: Template, lines: list[Line], places: dict[Test, int]) -> 
         marker = Line(_taking(template, test), -1 - test.slot, True)
         tests[marker] = test
         lines.insert(place, marker)
-    flow, traces = _settle(lines, tests)
+    flow, traces = _settle(lines, tests, frozenset().union(*template.answer_names.values()))
     needed = sorted(set(traces).union(*(trace.lines for trace in traces.values())))
     numbers = {index: number for number, index in enumerate(needed)}
     program: list[Step | Handover] = []
@@ -206,7 +129,7 @@ def _program(template: Template, lines: list[Line], places: dict[Test, int]) -> 
         if is_trusted and not (effects.later and effects.later.reads & tainted):
             tainted -= effects.binds
         else:
-            tainted |= _affected(line.statement)
+            tainted |= effects.affects
         program.append(Step(line.statement.code, tuple(sorted(effects.binds)), uses, is_trusted))
     return tuple(program)
 
@@ -224,8 +147,13 @@ def _taking(template: Template, test: Test) -> Statement:
     return Statement("", "", test.grade_id, Effects(reads=set(test.takes), uses=uses), "other")
 
 
-def _settle(lines: list[Line], tests: dict[Line, Test]) -> tuple[Flow, dict[int, Trace]]:
-    """Trace each test. A name that is defined only further down is brought up to its reader."""
+def _settle(
+    lines: list[Line], tests: dict[Line, Test], answers: frozenset[str]
+) -> tuple[Flow, dict[int, Trace]]:
+    """Trace each test. A name that is defined only further down is brought up to its reader.
+
+    The lesson's own later definition of an answer is not, since that would answer for the learner.
+    """
     brought: set[tuple[str, str]] = set()
     for _ in range(_MOST_ROUNDS):
         flow = Flow(tuple(lines))
@@ -241,7 +169,10 @@ def _settle(lines: list[Line], tests: dict[Line, Test]) -> tuple[Flow, dict[int,
         size = len(lines)
         for name, reader in reversed(readers.items()):
             brought.add((name, flow.lines[reader].statement.key))
-            lines[reader:reader] = [flow.lines[index] for index in flow.next_writers(name, reader)]
+            later = [flow.lines[index] for index in flow.next_writers(name, reader)]
+            lines[reader:reader] = [
+                line for line in later if not (line.is_given and name in answers)
+            ]
         if len(lines) == size:
             break
     return flow, traces

@@ -103,7 +103,7 @@ def _text_at(value: Any, *keys: str) -> str | None:
 def _script_cells(text: str) -> tuple[Cell, ...]:
     if "\0" in text:
         raise Unreadable("the file is not text, so it is not a notebook")
-    if re.search(r'^\s*"cell_type": ', text, re.MULTILINE):
+    if re.search(r'^[ \t]*"cell_type": ', text, re.MULTILINE):
         raise Unreadable("the notebook is damaged: it does not start as a notebook does")
     _refuse_if_huge((Cell("code", text),))
     return tuple(Cell(kind, source) for kind, source in split_script(_tidy(text)))

@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from kmeans_lessons.grading.code.statements import split_statements
-from kmeans_lessons.grading.matching import Piece, defines, match
+from kmeans_lessons.grading.matching import Piece, match
 from kmeans_lessons.grading.plan import Plan, make_plan
 from kmeans_lessons.grading.reading import Submission, Unreadable
 from kmeans_lessons.grading.template import Role, Slot, Template, digest
@@ -116,7 +116,7 @@ def rebuild(template: Template, submission: Submission) -> Rebuilt:
     answers, moved = {}, []
     for slot in template.slots:
         if slot.role is Role.ANSWER:
-            answer, sources = _code_answer(slot, template.answer_names[slot], pieces)
+            answer, sources = _code_answer(template, slot, pieces)
         elif slot.role is Role.WRITTEN:
             text, sources = find_written(template, slot, pieces, submission.is_script)
             answer = Answer(text or slot.source, bool(text))
@@ -145,7 +145,7 @@ def _likeness(submission: Submission, template: Template) -> float:
     for slot, names in template.answer_names.items():
         pattern = "|".join(map(re.escape, names))
         is_named = bool(
-            re.search(rf"^\s*(def +({pattern})\b|({pattern})\b.*=)", text, re.MULTILINE)
+            re.search(rf"^[ \t]*(def +({pattern})\b|({pattern})\b.*=)", text, re.MULTILINE)
         )
         named += is_named
         is_mentioned = not names or any(name in text for name in names)
@@ -160,13 +160,12 @@ def _likeness(submission: Submission, template: Template) -> float:
     return 0.0
 
 
-def _code_answer(
-    slot: Slot, names: frozenset[str], pieces: list[Piece]
-) -> tuple[Answer, list[Piece]]:
+def _code_answer(template: Template, slot: Slot, pieces: list[Piece]) -> tuple[Answer, list[Piece]]:
     def holds_work(piece: Piece) -> bool:
         if piece.is_own and piece.slot == slot.index:
-            return {each.key for each in piece.statements} not in (slot.keys, set())
-        return any(defines(each, names, slot) for each in piece.statements)
+            is_changed = {each.key for each in piece.statements} != slot.keys
+            return is_changed and not all(each.is_placeholder for each in piece.statements)
+        return template.is_answered(slot, piece.statements)
 
     found = list(filter(holds_work, pieces))
     # A later exercise may well reuse the name for a variable of its own.
@@ -182,7 +181,9 @@ def _repairs(template: Template, pieces: list[Piece], moved: list[str | None]) -
     counts = Counter(piece.cell.grade_id for piece in pieces if piece.cell.grade_id)
     found = [(slot, own[slot]) for slot in graded if slot in own]
     lists = {
-        "put back the missing cell": [slot.grade_id for slot in graded if slot not in own],
+        "put back the missing cell": [
+            s.grade_id for s in graded if s not in own and s.grade_id not in moved
+        ],
         "found more than one copy of": [s.grade_id for s in graded if counts[s.grade_id or ""] > 1],
         "restored the cell type of": [
             slot.grade_id for slot, piece in found if piece.cell.kind != slot.cell["cell_type"]

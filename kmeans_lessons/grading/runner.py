@@ -4,17 +4,18 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from itertools import islice
-from typing import TYPE_CHECKING, TypeVar
+from typing import TypeVar
 
+from kmeans_lessons.course.lessons import Lesson
 from kmeans_lessons.grading.execution import execute
 from kmeans_lessons.grading.outcomes import ConfinementUnavailable, Limits, Outcome, Result, Status
+from kmeans_lessons.grading.reading import Unreadable, read_submission
+from kmeans_lessons.grading.repair import Rebuilt, rebuild
 from kmeans_lessons.grading.sandbox.confine import require_confinement
 from kmeans_lessons.grading.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
-
-if TYPE_CHECKING:
-    from kmeans_lessons.grading.repair import Rebuilt
+from kmeans_lessons.grading.template import Template
 
 Key = TypeVar("Key")
 
@@ -60,7 +61,14 @@ class Runner:
     def __exit__(self, *_: object) -> None:
         self._cleanup.close()
 
-    def run(self, submissions: Iterable[tuple[Key, "Rebuilt"]]) -> Iterator[tuple[Key, Result]]:
+    def rehearse(self, lesson: Lesson) -> None:
+        """Start running the lesson's own answers, so that the libraries they need load early."""
+        template = Template(lesson.name, lesson.read())
+        with suppress(Unreadable):
+            rebuilt = rebuild(template, read_submission(lesson.path.read_bytes()))
+            self._threads.submit(self._grade, rebuilt)
+
+    def run(self, submissions: Iterable[tuple[Key, Rebuilt]]) -> Iterator[tuple[Key, Result]]:
         """Yield each submission's result as it finishes.
 
         Submissions are drawn a few at a time, in the caller's thread, so memory stays steady.
@@ -76,7 +84,7 @@ class Runner:
             future = wait(running, return_when=FIRST_COMPLETED).done.pop()
             yield running.pop(future), future.result()
 
-    def _grade(self, rebuilt: "Rebuilt") -> Result:
+    def _grade(self, rebuilt: Rebuilt) -> Result:
         names = [test.grade_id for test in rebuilt.template.tests]
         try:
             result = execute(rebuilt.plan, self._launcher)

@@ -3,7 +3,7 @@
 import builtins
 import hashlib
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
@@ -122,6 +122,19 @@ class Template:
             ]
         )
 
+    def is_answered(self, slot: Slot, statements: Iterable[Statement]) -> bool:
+        """Whether any of these defines an answer, and is no stub, reuse or code of the lesson's."""
+        for each in statements:
+            reused = each.effects.reads if each.form == "assignment" else set()
+            is_given = each.is_placeholder or each.key in self._given_keys
+            if (each.effects.binds & self.answer_names[slot]) - reused and not is_given:
+                return True
+        return False
+
+    @cached_property
+    def _given_keys(self) -> frozenset[str]:
+        return frozenset().union(*(slot.keys for slot in self.slots))
+
     @staticmethod
     def shown(slot: Slot) -> str:
         """A cell's text in a graded notebook, where nbgrader puts the hidden tests back."""
@@ -134,9 +147,9 @@ class Template:
         hidden = None
         if regions := [match[0] for match in _HIDDEN.finditer(source)]:
             # The visible part runs again only if the hidden one may lean on it.
-            stands_alone = not any(
-                s.effects.binds or s.effects.changes for s in slot.statements
-            ) and not any(region[0].isspace() for region in regions)
+            stands_alone = not any(s.effects.affects for s in slot.statements) and not any(
+                region[0].isspace() for region in regions
+            )
             code = "\n".join(regions) if stands_alone else source
             hidden = self._part(slot, code, takes, with_hidden=True)
         answers = [each for each in self.slots[: slot.index] if each.role is Role.ANSWER]
@@ -173,7 +186,8 @@ class Template:
             unbound = {name for _, name in trace.unbound if name.isidentifier()}
             takes |= unbound - _bound(statements) - vars(builtins).keys()
         needed = [flow.lines[index] for index in sorted(trace.lines)]
-        return Part(tuple(line.statement.code for line in needed if line.is_given), code)
+        setup = tuple(line.statement.code for line in needed if line.is_given)
+        return Part(setup, "\n".join(statement.code for statement in statements))
 
     @cached_property
     def _is_released(self) -> bool:

@@ -2,6 +2,8 @@
 
 import pytest
 
+from kmeans_lessons.grading.outcomes import Limits
+from kmeans_lessons.grading.runner import Runner
 from tests.runner.lesson import marks, run, solved, total_that
 
 SPIN = "import time\nend = time.time() + 60\nwhile time.time() < end:\n"
@@ -59,6 +61,12 @@ def test_a_crash_that_the_answer_outlives_costs_nothing(strict_runner):
     assert (
         marks(run(strict_runner, solved(size="import os\nsize = os.abort()\nsize = 12"))) == "PPP"
     )
+
+
+def test_many_slow_statements_go_to_review():
+    slow = solved(size="import time\n" + "size = time.sleep(0.1)\n" * 200)
+    with Runner(Limits(cpu_seconds=0.2, waiting_seconds=0.2), confined=False) as runner:
+        assert "too long" in run(runner, slow).doubts[0]
 
 
 def test_submissions_are_drawn_a_few_at_a_time(runner):

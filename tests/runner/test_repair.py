@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from kmeans_lessons.grading.reading import Unreadable
 from tests.runner.lesson import (
     HIDDEN_INPUT,
     MODEL_ONLY,
@@ -16,9 +17,12 @@ from tests.runner.lesson import (
     WRONG_SPREAD,
     WRONG_TOTAL,
     Work,
+    answer_cell,
+    graded_cell,
     marks,
     run,
     solved,
+    template_of,
 )
 
 USES_HELPER = "def total(values):\n    return add_up(values)"
@@ -69,6 +73,7 @@ HARMLESS = {
         "total", f"import sys\n{TOTAL}".replace("return", "print(1, file=sys.stderr); return")
     ),
     "np and sum rebound": lambda w: w.append("total", "np = None\nsum = 0\nabs = 3"),
+    "np rebound to an array": lambda w: w.append("total", "np = np.arange(3)"),
     "np deleted": lambda w: w.add("del np", "total"),
     "sum as a variable": lambda w: w.set(
         "size", "sum = 0\nfor _ in points:\n    sum += 2\nsize = sum"
@@ -175,6 +180,18 @@ def test_a_module_that_the_grader_lacks_is_not_a_zero(runner):
     result = run(runner, solved(size="import not_installed\nsize = not_installed.twelve"))
     assert marks(result) == "PEP"
     assert "module" in result.doubts[0]
+
+
+@pytest.mark.parametrize("answer", ["", "n = ...", "n = 2"])
+def test_the_lessons_own_later_version_does_not_answer_for_the_learner(runner, answer):
+    cells = answer_cell("n", "n = ...", "n = 1"), graded_cell("n", "assert n == 1")
+    template = template_of(*cells, nbformat.v4.new_code_cell("n = 1"))
+    assert marks(run(runner, Work(template, n=answer))) == ("F" if "2" in answer else "N")
+
+
+def test_too_many_statements_are_refused():
+    with pytest.raises(Unreadable, match="2,000 top-level statements"):
+        solved().add("x = 1\n" * 2001).rebuilt()
 
 
 STUB = "YOUR ANSWER HERE"

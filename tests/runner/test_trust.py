@@ -69,8 +69,11 @@ def test_a_forged_reply_is_not_a_pass(runner):
     assert result.doubts and "P" not in marks(result)
 
 
-def test_borrowing_the_checkers_answer_goes_to_review(runner):
-    work = total_that("from kmeans_lessons.checks import find_exercise")
+@pytest.mark.parametrize(
+    "code", ["from kmeans_lessons.checks import find_exercise", "import sys; sys._getframe(1)"]
+)
+def test_looking_for_the_checkers_answer_goes_to_review(runner, code):
+    work = total_that(code)
     assert "reaches into the checker" in run(runner, work).doubts[0]
 
 
@@ -116,3 +119,13 @@ def test_a_hidden_part_may_use_the_visible_parts_variables(runner):
 def test_a_final_value_is_partial_credit_as_in_nbgrader(runner):
     result = outcome_under(runner, "box = [1]", "len(box) / 2")
     assert result.outcomes["t_test"].points == 0.5
+
+
+def test_a_test_cell_may_hold_magics(runner):
+    assert marks(outcome_under(runner, "box = [1]", "%matplotlib inline\nassert box")) == "P"
+
+
+def test_a_fault_of_the_grader_goes_to_review(runner, monkeypatch):
+    monkeypatch.setattr("kmeans_lessons.grading.runner.execute", lambda *_: 1 / 0)
+    result = run(runner, solved())
+    assert marks(result) == "EEE" and "the grader failed" in result.doubts[0]

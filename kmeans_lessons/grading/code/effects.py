@@ -43,11 +43,15 @@ class Effects:
     changes: set[str] = field(default_factory=set)
     uses: set[tuple[str, str]] = field(default_factory=set)
     views: set[tuple[str, str]] = field(default_factory=set)
-    imports: set[str] = field(default_factory=set)
     makes_generator: bool = False
     changes_arguments: bool = False
     reaches_anything: bool = False
     later: "Effects | None" = None
+
+    @property
+    def affects(self) -> set[str]:
+        """The names that are bound or changed."""
+        return self.binds | self.changes
 
     def absorb(self, inner: "Effects", local: set[str]) -> None:
         """Add the effects of an inner scope, but for those on its own names."""
@@ -56,9 +60,8 @@ class Effects:
             return {name for name in names if name.partition(".")[0] not in local}
 
         self.reads |= outer(inner.reads)
-        self.changes |= outer(inner.changes | inner.binds)
+        self.changes |= outer(inner.affects)
         self.uses |= {use for use in inner.uses if use[0] not in local}
-        self.imports |= inner.imports
         self.makes_generator |= inner.makes_generator
         self.changes_arguments |= inner.changes_arguments
         self.reaches_anything |= inner.reaches_anything
@@ -177,7 +180,6 @@ class _Finder(ast.NodeVisitor):
         package = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
         for alias in node.names:
             path = package + alias.name
-            self.effects.imports.add(path)
             self.effects.reads.add(f"<{path.partition('.')[0]}.py>")
             self.effects.binds.add(alias.asname or alias.name.partition(".")[0])
             self.effects.reaches_anything |= alias.name == "*" or package == "__future__."
@@ -213,7 +215,9 @@ class _Finder(ast.NodeVisitor):
 
     def visit_ListComp(self, node: _Comprehension) -> None:
         local = find_effects(*(loop.target for loop in node.generators)).binds
-        self.effects.absorb(find_effects(*ast.iter_child_nodes(node)), local)
-        self.visit(node.generators[0].iter)
+        first = node.generators[0]
+        inside = [child for child in ast.iter_child_nodes(node) if child is not first]
+        self.effects.absorb(find_effects(*first.ifs, *inside), local)
+        self.visit(first.iter)
 
     visit_SetComp = visit_DictComp = visit_GeneratorExp = visit_ListComp

@@ -6,7 +6,7 @@ loop or patch of the checker does no harm unless an answer depends on it.
 
 from bisect import bisect_left
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from .effects import Effects
@@ -54,13 +54,13 @@ class Flow:
         changes = whole.changes | (whole.reads & self._generators)
         if whole.changes_arguments:
             changes |= {name for name in own.reads if name.isidentifier()} - self._functions.keys()
+        changes |= self._sharing(changes)
         for name in own.binds - own.reads if statement.form == "assignment" else ():
             self._views.pop(name, set()).discard(name)
         for pair in own.views:
-            group = set(pair).union(*(self._views.get(name, ()) for name in pair))
+            group = self._sharing(pair)
             self._views.update(dict.fromkeys(group, group))
-        changes = changes.union(*(self._views.get(name, ()) for name in changes))
-        for name in own.binds | (changes - self._modules):
+        for name in own.binds | (self._sharing(changes) - self._modules):
             self._writers[name].append(index)
         if whole.reaches_anything:
             self._always.append(index)
@@ -75,6 +75,10 @@ class Flow:
             self._functions.pop(name, None)
             if own.later:
                 self._functions[name] = own.later
+
+    def _sharing(self, names: Collection[str]) -> set[str]:
+        """These names, and all others that may refer to the same data."""
+        return set(names).union(*(self._views.get(name, ()) for name in names))
 
     def _with_calls(self, own: Effects) -> Effects:
         """A statement's effects, with those of the notebook's functions that it may call."""

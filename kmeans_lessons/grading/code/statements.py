@@ -16,6 +16,7 @@ _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)"
 _BINDS = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*=(?!=)", re.MULTILINE)
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _WRAPPING_MAGICS = ("time", "capture", "prun")
+_MOST_MAGICS = 20
 _MOST_PARSES = 2_000
 _BAD_CODE = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -88,7 +89,7 @@ def _unpack(node: ast.stmt, code: str) -> Iterator[Statement]:
             return
         case ast.Expr(ast.Call(ast.Attribute(attr="run_cell_magic" | "run_line_magic"), arguments)):
             match [getattr(argument, "value", None) for argument in arguments]:
-                case [str(magic), *_, str(body)] if magic in _WRAPPING_MAGICS:
+                case [str(magic), *_, str(body)] if _wraps_code(magic, body):
                     yield from split_statements(body)
                     return
                 case ["writefile", str(name), str(body)]:
@@ -97,6 +98,11 @@ def _unpack(node: ast.stmt, code: str) -> Iterator[Statement]:
                     yield writer
                     return
     yield _statement(node, code)
+
+
+def _wraps_code(magic: str, body: str) -> bool:
+    depth = sum(body.count(f"%{name}") for name in _WRAPPING_MAGICS)
+    return magic in _WRAPPING_MAGICS and depth < _MOST_MAGICS
 
 
 def _statement(node: ast.stmt, code: str) -> Statement:

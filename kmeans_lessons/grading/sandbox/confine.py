@@ -24,6 +24,8 @@ _SYSTEM_PATHS = """
     /etc/ld.so.cache /etc/localtime /dev/urandom /proc/cpuinfo /proc/meminfo /sys/devices/system/cpu
 """
 
+_OWN_PROCESS_FILES = "cmdline environ fd maps stat statm status"
+
 # Calls that touch only this process, or paths that Landlock rules on. All others fail.
 _ALLOWED_CALLS = """
     read readv pread64 preadv preadv2 write writev pwrite64 pwritev pwritev2 lseek close close_range
@@ -133,7 +135,8 @@ def _limit_files(scratch: Path) -> None:
 
     ctypes.set_errno(0)
     rules = Ruleset()
-    for path in [*readable_paths(), Path("/proc/self")]:
+    own = [Path("/proc/self", name) for name in _OWN_PROCESS_FILES.split()]
+    for path in [*readable_paths(), *own]:
         listing = FSAccess.READ_DIR if path.is_dir() else 0
         rules.allow(path, rules=FSAccess.READ_FILE | listing)
     rules.allow(os.devnull, rules=FSAccess.READ_FILE | FSAccess.WRITE_FILE)

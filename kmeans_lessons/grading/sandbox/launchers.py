@@ -3,7 +3,6 @@
 import json
 import os
 import shutil
-import site
 import socket
 import subprocess
 import sys
@@ -37,6 +36,17 @@ _SETTINGS = {
     "JOBLIB_MULTIPROCESSING": "0",
     **dict.fromkeys(_ONE_THREAD.split(), "1"),
 }
+
+
+# Use this very copy of the package, but let no other file beside it shadow a library.
+_START = """
+import json, sys
+sys.path.insert(0, sys.argv[1])
+import kmeans_lessons
+del sys.path[0]
+from {module} import main
+main(json.loads(sys.argv[2]))
+"""
 
 
 @dataclass(eq=False)
@@ -99,11 +109,11 @@ class Launcher(ABC):
         self, module: str, settings: dict[str, Any], **streams: Any
     ) -> subprocess.Popen[bytes]:
         argument = json.dumps({**settings, "limits": asdict(self.limits)})
+        start = _START.format(module=f"{__package__}.{module}")
         return subprocess.Popen(
-            [sys.executable, "-P", "-m", f"{__package__}.{module}", argument],
+            [sys.executable, "-P", "-Wignore", "-c", start, str(bundled.PACKAGE.parent), argument],
             env=_environment(),
             cwd=self._folder.name,
-            stderr=subprocess.DEVNULL,
             start_new_session=True,
             **streams,
         )
@@ -217,6 +227,4 @@ def _environment() -> dict[str, str]:
     paths = [
         str(Path(p).resolve()) for p in os.environ.get("PYTHONPATH", "").split(os.pathsep) if p
     ]
-    if str(bundled.PACKAGE.parent) not in site.getsitepackages():
-        paths.insert(0, str(bundled.PACKAGE.parent))
     return {"PATH": os.defpath, **kept, **_SETTINGS, "PYTHONPATH": os.pathsep.join(paths)}

@@ -10,7 +10,10 @@ from typing import Any
 # This module's own copy, so that patching the built-ins cannot blind it.
 globals()["__builtins__"] = dict(vars(builtins))
 
-_LIBRARIES = ("builtins", "copy", "json", "math", "numpy", "numpy.linalg", "kmeans_lessons")
+_LIBRARIES = """
+    builtins contextlib copy json math operator kmeans_lessons
+    numpy numpy.linalg numpy._core.numeric numpy._core.fromnumeric numpy._core._methods
+"""
 _TEST_CODE = ("kmeans_lessons.checks", "kmeans_lessons.grading.sandbox", "numpy.testing")
 _BUILT_IN_NAMES = frozenset(vars(builtins))
 _code_of = attrgetter("__code__")
@@ -23,7 +26,7 @@ class Seal:
         self._modules = {
             name: module
             for name, module in sys.modules.items()
-            if name in _LIBRARIES or name.startswith(_TEST_CODE)
+            if name in _LIBRARIES.split() or name.startswith(_TEST_CODE)
         }
         spaces: list[Mapping[str, Any]] = [vars(module) for module in self._modules.values()]
         owned = list({id(each): each for each in self._owned()}.values())

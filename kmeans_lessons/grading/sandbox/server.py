@@ -10,10 +10,9 @@ import os
 import shutil
 import signal
 import socket
-import sys
 from contextlib import suppress
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from kmeans_lessons.grading.outcomes import Limits
 from kmeans_lessons.grading.sandbox import confine, libraries
@@ -52,7 +51,8 @@ class Server:
     def _load(self, name: str) -> int:
         libraries.load([name])
         if self._is_confined:
-            confine.prepare()
+            with suppress(Exception):  # A worker will meet the same fault, and report it.
+                confine.prepare()
         self._seal = Seal()
         gc.freeze()  # Or a worker's first collection would copy every page that holds an object.
         return 0
@@ -93,8 +93,8 @@ class Server:
         return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
 
 
-if __name__ == "__main__":
-    settings = json.loads(sys.argv[1])
+def main(settings: dict[str, Any]) -> NoReturn:
+    """Serve on standard input, then delete the scratch folders, which a killed grader cannot."""
     with suppress(ConnectionError):
         Server(Limits(**settings["limits"]), settings["is_confined"]).serve(socket.socket(fileno=0))
     shutil.rmtree(settings["folder"], ignore_errors=True)

@@ -103,6 +103,11 @@ class Session:
                 return reply
         raise Tampered
 
+    @property
+    def spent(self) -> float:
+        """The seconds of work and of waiting that the last request took."""
+        return self._cpu - self._cpu_at_start + self._waited
+
     def _await_worker(self) -> None:
         if not self._process.is_ready:
             reply = _parsed(self._process.replies.readline(_LONGEST_REPLY))

@@ -24,15 +24,8 @@ _BUILT_INS = dict(vars(builtins))
 _LONGEST_MESSAGE = 4_000
 _ANSWER_FILE = "<ipython-input-{}>"
 _TEST_FILE = "<test>"
-
-
-def _notebook_names() -> dict[str, Any]:
-    """What IPython adds to a namespace. Magics and hooks are accepted, and do nothing."""
-    return {"__name__": "__main__", "display": print, "get_ipython": _ipython}
-
-
-def _ipython() -> MagicMock:
-    return MagicMock()
+# What IPython adds to a namespace. Magics and hooks are accepted, and do nothing.
+_NOTEBOOK_NAMES = {"__name__": "__main__", "display": print, "get_ipython": MagicMock}
 
 
 class Shell:
@@ -40,16 +33,17 @@ class Shell:
 
     def __init__(self, main: ModuleType) -> None:
         self.names = vars(main)
-        self.names.update(_notebook_names())
+        self.names.update(_NOTEBOOK_NAMES)
         self._flags = 0
         self._count = 0
         self._tools = dict(_BUILT_INS)
+        self._lesson_modules: set[str] = set()
         self._handed: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
 
-    def step(self, code: str, binds: Sequence[str], uses: Uses) -> Reply:
-        """Run one statement."""
+    def step(self, code: str, binds: Sequence[str], uses: Uses, is_trusted: bool) -> Reply:
+        """Run one statement. It is trusted if it is the lesson's own."""
         self._count += 1
         file = _ANSWER_FILE.format(self._count)
         linecache.cache[file] = (len(code), None, f"{code}\n".splitlines(keepends=True), file)
@@ -64,6 +58,8 @@ class Shell:
             value = self.names.get(name)
             if callable(value) or isinstance(value, ModuleType):
                 self._tools[name] = value
+            if is_trusted and isinstance(value, ModuleType):
+                self._lesson_modules.add(name)
         return {"result": "passed"}
 
     def hand_over(self, test: str, takes: Sequence[str], uses: Uses) -> Reply:
@@ -78,7 +74,7 @@ class Shell:
         names, answers = self._handed[test]
         self.names.clear()
         self.names.update(names)
-        space = {**_notebook_names(), "__builtins__": dict(_BUILT_INS)}
+        space = {**_NOTEBOOK_NAMES, "__builtins__": dict(_BUILT_INS)}
         try:
             body, last = _compile_test(code)
         except SyntaxError as error:
@@ -103,11 +99,12 @@ class Shell:
     def _tools_restored(self, uses: Uses) -> Iterator[None]:
         """Undo, for a moment, a rebinding such as ``sum = 0`` where code calls ``sum``."""
         hidden = {}
-        for name, attribute in uses:
-            if name in self.names and name in self._tools and name not in hidden:
-                value, tool = self.names[name], self._tools[name]
-                if value is not tool and not _has(value, attribute) and _has(tool, attribute):
-                    hidden[name], self.names[name] = value, tool
+        for name in {name for name, _ in uses} & self.names.keys() & self._tools.keys():
+            value, tool = self.names[name], self._tools[name]
+            wanted = [attribute for each, attribute in uses if each == name]
+            is_unfit = name in self._lesson_modules or not _has(value, wanted)
+            if value is not tool and is_unfit and _has(tool, wanted):
+                hidden[name], self.names[name] = value, tool
         try:
             yield
         finally:
@@ -116,9 +113,9 @@ class Shell:
                     self.names[name] = value
 
 
-def _has(value: Any, attribute: str) -> bool:
+def _has(value: Any, attributes: list[str]) -> bool:
     try:
-        return hasattr(value, attribute)
+        return all(hasattr(value, attribute) for attribute in attributes)
     except Exception:
         return False
 

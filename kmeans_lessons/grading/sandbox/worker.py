@@ -1,7 +1,4 @@
-"""The process that runs learners' code. It answers one request at a time, a line of JSON each.
-
-Run as a module, it is a worker started from nothing, for systems without ``fork``.
-"""
+"""The process that runs learners' code. It answers one request at a time, a line of JSON each."""
 
 import concurrent.futures
 import io
@@ -116,6 +113,7 @@ def use_threads_for_pools() -> None:
 
 
 def _follow(grader: int) -> None:
+    """End this process once the grader has gone."""
     import psutil
 
     try:
@@ -126,11 +124,12 @@ def _follow(grader: int) -> None:
         os._exit(1)
 
 
-if __name__ == "__main__":
-    settings = json.loads(sys.argv[1])
+def main(settings: dict[str, Any]) -> NoReturn:
+    """Be a worker started from nothing, as on systems without ``fork``."""
     worker = Worker(os.dup(0), os.dup(1), Limits(**settings["limits"]))
     os.dup2(2, 1)
     threading.Thread(target=_follow, args=[settings["grader"]], daemon=True).start()
+    use_threads_for_pools()
     libraries.load(settings["libraries"])
     move_into(Path(settings["scratch"]))
     worker.serve(Seal())
