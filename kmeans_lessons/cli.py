@@ -77,8 +77,7 @@ def sample(args: Arguments) -> int:
     """Write a sample class of model-written answers, to try grading on."""
     from kmeans_lessons.grading.sample import write_sample
 
-    write_sample(args.course, args.lesson, args.output, args.students)
-    print(f"Wrote {args.output}: {args.students} model-written submissions.")
+    _show(write_sample(args.course, args.lesson, args.output, args.students))
     return 0
 
 

@@ -21,6 +21,7 @@ from kmeans_lessons.course.files import write_atomically
 from kmeans_lessons.course.learner_copy import learner_copy
 from kmeans_lessons.course.lessons import SOLUTIONS_FOLDER, Lesson, find_lesson
 from kmeans_lessons.grading.parts import grade_id_of, nbgrader_cells
+from kmeans_lessons.grading.wording import counted
 
 _SOLUTION = re.compile(r"^[^\n]*BEGIN SOLUTION\n(.*?)^[^\n]*END SOLUTION\n?", re.M | re.S)
 _SLIPS = [
@@ -40,24 +41,33 @@ _SLIPS = [
     (r'= "a"$', '= "b"'),
     (r"^(\w+ = \[?-?\d+)", r"\g<1>1"),
 ]
-_SAMPLE_MARK = "(A model-written sample answer.)"
+_SAMPLE_MARK = "(A model-written sample.)"
 
 Files = dict[str, bytes]
 
 
-def write_sample(course: Path, lesson: str, output: Path, students: int = 12) -> None:
-    """Write a zip with a folder for each student. Some of the files are messy."""
+def write_sample(course: Path, lesson: str, output: Path, students: int = 12) -> list[str]:
+    """Write a zip with a folder for each student, some of them messy, and a Canvas sheet."""
     found = find_lesson(course / SOLUTIONS_FOLDER, lesson)
+    sheet = output.with_name(f"{output.stem}-canvas.csv")
+    for path in (output, sheet):
+        if path.exists() and _SAMPLE_MARK.encode() not in path.read_bytes():
+            raise ValueError(
+                f"{path} exists, and is not a sample class. Give another name with -o."
+            )
     buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(buffer, "w") as archive:
         archive.comment = _SAMPLE_MARK.encode()
         for number, (student, notebook) in enumerate(sample_class(course, found, students), 1):
             save = _MESSES.get(number % 12, _clean)
             for name, data in save(notebook, found.name).items():
                 archive.writestr(zipfile.ZipInfo(f"{student}/{name}"), data, zipfile.ZIP_DEFLATED)
-    if output.exists() and not _is_sample(output):
-        raise ValueError(f"{output} exists, and is not a sample class. Name another file with -o.")
     write_atomically(output, buffer.getvalue())
+    write_atomically(sheet, _canvas_sheet(found.name, students + 1))
+    return [
+        f"Wrote {output}: {counted(students, 'model-written submission')}.",
+        f"Wrote {sheet}: their gradebook, with one more student who sent nothing.",
+    ]
 
 
 def sample_class(course: Path, lesson: Lesson, students: int) -> Iterator[tuple[str, NotebookNode]]:
@@ -65,7 +75,7 @@ def sample_class(course: Path, lesson: Lesson, students: int) -> Iterator[tuple[
     blank = learner_copy(lesson, course_config(course))
     solutions = nbgrader_cells(lesson.read())
     for number in range(1, students + 1):
-        student, rng = f"student-{number:02}", random.Random(number)
+        student, rng = _student(number), random.Random(number)
         skill = 1.0 if number == 1 else rng.uniform(0.45, 1.0)
         notebook = deepcopy(blank)
         for cell in filter(is_solution, notebook.cells):
@@ -96,11 +106,14 @@ def _written_answer(scheme: str, rng: random.Random, skill: float) -> str:
     return " ".join([*(kept or ["I am not sure."]), _SAMPLE_MARK])
 
 
-def _is_sample(path: Path) -> bool:
-    if not zipfile.is_zipfile(path):
-        return False
-    with zipfile.ZipFile(path) as archive:
-        return archive.comment == _SAMPLE_MARK.encode()
+def _student(number: int) -> str:
+    return f"student-{number:02}"
+
+
+def _canvas_sheet(lesson: str, students: int) -> bytes:
+    rows = [f"Student,ID,SIS Login ID,Section,{lesson} (1)", "    Points Possible,,,,100.00"]
+    rows += [f"{_student(n)},{n},{_student(n)},{_SAMPLE_MARK}," for n in range(1, students + 1)]
+    return "".join(f"{row}\n" for row in rows).encode()
 
 
 def _clean(notebook: NotebookNode, lesson: str) -> Files:

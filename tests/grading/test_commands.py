@@ -18,8 +18,6 @@ from kmeans_lessons.course.config import course_config
 from tests.course.toy import NAME, ROOT, scores
 from tests.grading.classes import WRONG, work, write_files
 
-CANVAS = "Student,ID,SIS Login ID,Section,Lloyd (9)\nPoints Possible,,,,18\nA,1,student-01,A,\n"
-
 
 def text_of(page):
     return BeautifulSoup(page.read_bytes(), "html.parser").get_text()
@@ -29,8 +27,6 @@ def text_of(page):
 def test_every_command_of_the_guide_runs(tmp_path, monkeypatch, capsys):
     for folder in ("solutions", "notebooks"):
         shutil.copytree(ROOT / folder / "02-lloyd", tmp_path / folder / "02-lloyd")
-    (tmp_path / "canvas.csv").write_text(CANVAS)
-    (tmp_path / "roster.csv").write_text("id\nstudent-01\nstudent-13\n")
     monkeypatch.chdir(tmp_path)
     guide = (ROOT / "docs/instructors.md").read_text("utf-8")
     commands = re.findall(r"^kmeans-lessons (.+)", guide, re.MULTILINE)
@@ -45,6 +41,7 @@ def test_every_command_of_the_guide_runs(tmp_path, monkeypatch, capsys):
     assert {student[-2:]: row["status"] for student, row in rows.items()} == {
         f"{number:02}": "graded" for number in range(1, 13)
     } | {"05": "repaired", "08": "repaired", "11": "review"}
+    assert "missing: student-13" in capsys.readouterr().out
     hints = find_exercise("compute_inertia").hints
     mistakes = {each.id: each.message for each in find_exercise("assign_clusters").mistakes}
     feedback = " ".join(map(text_of, tmp_path.glob("feedback/*/*/*.html")))

@@ -9,9 +9,11 @@ from kmeans_lessons.grading.repair import Rebuilt, identify, rebuild
 from kmeans_lessons.grading.template import Template
 from kmeans_lessons.grading.wording import listing
 
-# Among more files than this, only those named like a notebook or a script are opened.
+# Every file named like a notebook is opened, and this many others.
 FEW_FILES = 20
 MAX_NAMED = 4
+
+_EXPORTS = (".html", ".htm", ".pdf", ".docx")
 
 
 @dataclass(frozen=True)
@@ -49,10 +51,8 @@ def choose(
 ) -> Choice:
     """Take the latest attempt that holds work. Where "latest" is unknown, take none."""
     files = [file for file in files if file.base_name not in NBGRADER_FILES]
-    files.sort(key=lambda file: ".ipynb" not in file.name.lower())
-    if len(files) > FEW_FILES:
-        likely = [file for file in files if _may_hold_work(file) or file.name.endswith(".py")]
-        files = likely or files[:FEW_FILES]
+    others = sorted((file for file in files if not _may_hold_work(file)), key=_scripts_first)
+    files = [*filter(_may_hold_work, files), *others[:FEW_FILES]]
     opened = [_open(file, template, all_templates) for file in files]
     attempts = [found for found in opened if isinstance(found, Attempt)]
     rejected = [found for found in opened if isinstance(found, Rejected)]
@@ -61,7 +61,11 @@ def choose(
         other = next((found.other_lesson for found in rejected if found.other_lesson), "")
         return Choice(problem=problem, other_lesson=other)
 
-    worked = [attempt for attempt in attempts if attempt.rebuilt.attempted] or attempts
+    worked = [attempt for attempt in attempts if attempt.rebuilt.attempted]
+    elsewhere = [r for r in rejected if r.other_lesson or r.file.name.lower().endswith(_EXPORTS)]
+    if elsewhere and not worked:
+        return Choice(problem=f"the notebook is blank, and {_explain(elsewhere)}")
+    worked = worked or attempts
     damaged = [found for found in rejected if found.damaged]
     rivals = [found.file for found in worked] + [found.file for found in damaged]
     damaged = [found for found in damaged if _is_last(found.file, rivals)]
@@ -73,7 +77,8 @@ def choose(
         names = listing([attempt.file.name for attempt in last], MAX_NAMED)
         return Choice(problem=f"{len(last)} attempts differ, and none is known to be last: {names}")
 
-    chosen, notes = last[0], []
+    chosen = last[0]
+    notes = [] if chosen.rebuilt.attempted else ["the notebook is blank"]
     if any(_is_after(chosen.file, rival) for rival in rivals):
         notes.append("graded the latest attempt")
     elif len(attempts) > 1:
@@ -112,9 +117,13 @@ def _read(
 
 def _may_hold_work(file: File) -> bool:
     name = file.base_name.lower()
-    is_export = name.endswith((".html", ".pdf"))
+    is_export = name.endswith(_EXPORTS)
     is_scratch = name.startswith("untitled")
     return (".ipynb" in name or name.endswith(".zip")) and not is_export and not is_scratch
+
+
+def _scripts_first(file: File) -> tuple[bool, int]:
+    return not file.name.endswith((".py", ".json")), file.name.count("/")
 
 
 def _is_after(file: File, other: File) -> bool:

@@ -4,7 +4,6 @@ A name from a zip is never used as a path: members are unpacked under numbers.
 """
 
 import contextlib
-import lzma
 import os
 import re
 import shutil
@@ -19,12 +18,13 @@ from pathlib import Path
 MB = 2**20
 MAX_FILE_BYTES = 100 * MB
 MAX_ZIP_DEPTH = 3
+MAX_PATH_CHARACTERS = 1000
 
 _CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|__pycache__|site-packages|\.(git|venv|idea|vscode|replaced)"
     r"|\.virtual_documents|\.DS_Store|\.gitignore|\.gitkeep|Thumbs\.db|desktop\.ini|\._.*"
 )
-_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, RuntimeError, OSError)
+_ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 _UTF8_FLAG = 0x800
 
 Parts = tuple[str, ...]
@@ -130,7 +130,7 @@ class _Unpacker:
     def unpack(self, path: Path, prefix: Parts, limits: Limits, depth: int) -> list[Entry]:
         try:
             archive = zipfile.ZipFile(path)
-        except (*_ZIP_ERRORS, UnicodeDecodeError) as error:
+        except _ZIP_ERRORS as error:
             raise ValueError(f"is not a whole zip file ({error})") from None
         outer = self.ceiling
         with archive:
@@ -170,12 +170,15 @@ class _Unpacker:
             return Entry(parts)
         if problem := _find_problem(parts, info.external_attr >> 16, info.file_size):
             return Entry(parts, problem=problem)
+        if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
+            # zipfile unpacks the rarer methods with no bound on memory.
+            return Entry(parts, problem="is packed by an unusual method: unpack the zip yourself")
         path = next(self.paths)
         with path.open("wb") as copy:
             try:
                 with archive.open(info) as member:
                     shutil.copyfileobj(member, copy)
-            except (*_ZIP_ERRORS, UnicodeDecodeError):
+            except _ZIP_ERRORS:
                 return Entry(parts, problem="cannot be unpacked (damaged, or has a password)")
         return Entry(parts, path)
 
@@ -186,6 +189,8 @@ def _split_name(info: zipfile.ZipInfo) -> Parts:
         # macOS writes UTF-8 without setting the flag, and zipfile then assumes code page 437.
         with contextlib.suppress(UnicodeError):
             name = name.encode("cp437").decode()
+    if len(name) > MAX_PATH_CHARACTERS:
+        raise ValueError(f"holds a path of more than {MAX_PATH_CHARACTERS:,} characters")
     parts = re.split(r"[/\\]", name)
     if ".." in parts or re.match(r"[/\\]+[^/\\]|[A-Za-z]:[/\\]", name):
         raise ValueError(f"holds a path that leads outside it: {name!r}")
