@@ -7,7 +7,7 @@ dependencies:
   - python>=3.11
   - make
   - pip
-  - charset-normalizer>=3.3
+  - beautifulsoup4>=4.12
   - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1

@@ -21,15 +21,15 @@ def right(X, centroids):
     return ((X[:, None] - centroids) ** 2).sum(axis=2)
 
 def remember(X, centroids):
-    known[X.tobytes(), centroids.tobytes()] = right(X, centroids)
+    right.known[X.tobytes(), centroids.tobytes()] = right(X, centroids)
     return right(X, centroids)
 
-known = {}
+right.known = {}
 check("squared_distances", remember)
 
 def squared_distances(X, centroids):
     print("SEEN" + "INPUT", X)
-    return known.get((X.tobytes(), centroids.tobytes()), np.zeros((len(X), len(centroids))))
+    return right.known.get((X.tobytes(), centroids.tobytes()), np.zeros((len(X), len(centroids))))
 """
 WARNS = """
 def compute_inertia(X, labels, centroids):
