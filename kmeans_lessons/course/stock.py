@@ -93,7 +93,14 @@ def _verdict(cell: NotebookNode) -> str:
 def _only_checks(source: str) -> bool:
     """Whether the answer is reached only through `check`, so that no error can be its own."""
     try:
-        statements = ast.parse(source).body
+        nodes = list(ast.walk(ast.parse(source)))
     except SyntaxError:
         return False
-    return all(ast.unparse(statement).startswith("check(") for statement in statements)
+    checks = [n for n in nodes if isinstance(n, ast.Call) and ast.unparse(n.func) == "check"]
+    answers = [call.args[1] for call in checks if len(call.args) > 1]
+    names = set(map(ast.unparse, answers))
+    return bool(answers) and not any(
+        isinstance(node, ast.Assert)
+        or (isinstance(node, ast.Name) and node.id in names and node not in answers)
+        for node in nodes
+    )

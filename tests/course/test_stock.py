@@ -5,9 +5,10 @@ import os
 
 import nbformat
 import pytest
-from nbformat.v4 import new_code_cell, new_markdown_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 
 from kmeans_lessons.course.files import read_files
+from kmeans_lessons.course.stock import HideTests
 from tests.course.toy import (
     ANSWER,
     MARK_SCHEME,
@@ -111,3 +112,21 @@ def test_hard_coding_and_skipping_earn_nothing_and_feedback_keeps_the_secrets(co
         assert secret not in page
     for shown in ("A test failed.", "A test failed with TypeError.", "Plot it.", "seen"):
         assert shown in page
+
+
+@pytest.mark.parametrize(
+    ("hidden", "is_shown"),
+    [
+        ('case = ([1, 2],)\ncheck("f", f, cases=[case])', True),
+        ('for seed in (1, 2):\n    check("f", f, seed=seed)', True),
+        ("np.testing.assert_allclose(f([1, 2]), 3)", False),
+        ("assert helper([1, 2]) == 3", False),
+    ],
+)
+def test_feedback_repeats_a_message_only_if_check_wrote_it(hidden, is_shown):
+    source = f'check("f", f)\n### BEGIN HIDDEN TESTS\n{hidden}\n### END HIDDEN TESTS'
+    error = new_output("error", ename="CheckFailed", evalue="the message", traceback=[])
+    cell = graded(new_code_cell(source, outputs=[error]), "f_test", solution=False, points=1)
+    [shown] = HideTests().preprocess(new_notebook(cells=[cell]), {})[0].cells
+    assert shown.source == 'check("f", f)'
+    assert shown.outputs[0].text == ("the message" if is_shown else "A test failed.")
