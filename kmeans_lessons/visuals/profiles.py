@@ -58,12 +58,19 @@ def plot_profiles(prepared: Prepared, row_labels: pd.Series, *, axes: Any = None
 
 
 def plot_two_features(
-    prepared: Prepared, row_labels: pd.Series, across: str, up: str, *, ax: Axes | None = None
+    prepared: Prepared,
+    row_labels: pd.Series,
+    across: str,
+    up: str,
+    *,
+    title: str = "",
+    ax: Axes | None = None,
 ) -> Axes:
     """Scatter two of the features, coloured by cluster."""
     ax = axes_or_new(ax)
     points, labels = prepared.features[[across, up]], prepared.used_labels(row_labels)
-    plot_clusters(points, labels, features=[_plain(across), _plain(up)], equal=False, ax=ax)
+    names = [_plain(across), _plain(up)]
+    plot_clusters(points, labels, title=title, features=names, equal=False, ax=ax)
     ax.legend(ax.collections, np.unique(labels), title="cluster", fontsize="small", ncols=2)
     _set_scale(ax, "x", prepared, across)
     _set_scale(ax, "y", prepared, up)
@@ -76,8 +83,8 @@ def explore_preparations(options: Mapping[str, Prepared], across: str, up: str) 
 
     def draw(ax: Axes, option: str, k: int) -> None:
         labels = clustering.kmeans(options[option].X, k, random_state=0).labels
-        plot_two_features(first, options[option].row_labels(labels), across, up, ax=ax)
-        ax.set_title(_plain(f"{option}, k = {k}"), fontsize=11)
+        title = f"{_plain(option)}, k = {k}"
+        plot_two_features(first, options[option].row_labels(labels), across, up, title=title, ax=ax)
 
     return Explorer(
         draw,

@@ -77,6 +77,11 @@ def test_nearly_a_third_of_incomes_fall_in_the_first_bar():
     assert 0.3 < np.histogram(incomes, 24)[0][0] / len(incomes) < 1 / 3
 
 
+def test_three_clusters_more_than_halve_the_inertia_of_a_square_of_noise():
+    noise = np.random.default_rng(1).uniform(size=(500, 2))
+    assert kmeans(noise, 3, random_state=0).inertia < kmeans(noise, 1).inertia / 2
+
+
 def test_the_mark_schemes_larger_penguins_are_the_gentoos():
     penguins = data.load_penguins()
     prepared = data.prepare(penguins)

@@ -126,9 +126,9 @@ for mistake, answer in [
 ]:
     wrong("cluster_survival", mistake, answer)
 
-right("stable_verdict", "b")
-for letter in "acd":
-    wrong("stable_verdict", f"option-{letter}", letter)
+right("best_evidence", "d")
+for letter in "abc":
+    wrong("best_evidence", f"option-{letter}", letter)
 
 
 def fitted(X, labels):

@@ -3,13 +3,13 @@
 from .describing import explained_shares, renumber_clusters
 from .preparing import buyer_features, log_and_scale
 from .saving import label_every_row
-from .trusting import cluster_survival, stable_verdict
+from .trusting import best_evidence, cluster_survival
 
 EXERCISES = [
     buyer_features,
     log_and_scale,
     cluster_survival,
-    stable_verdict,
+    best_evidence,
     explained_shares,
     renumber_clusters,
     label_every_row,

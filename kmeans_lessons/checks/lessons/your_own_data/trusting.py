@@ -1,4 +1,4 @@
-"""How well each cluster survives resampling, and what survival proves."""
+"""How well each cluster survives resampling, and what counts as evidence for it."""
 
 from __future__ import annotations
 
@@ -106,20 +106,20 @@ cluster_survival = Exercise(
     ],
 )
 
-stable_verdict = choice(
-    "stable_verdict",
-    right="b",
-    because="A cut through an even cloud can be repeatable, and useful, without being a discovery.",
+best_evidence = choice(
+    "best_evidence",
+    right="d",
+    because="K-means never saw who stayed, so it cannot have made that difference itself.",
     wrong={
-        "a": "Stability shows that k-means makes the same cut again. It does so in any long, even "
-        "cloud, so it cannot show that there is a gap where the cut falls.",
-        "c": "The two results answer different questions, so both can be right. One asks whether "
-        "the cut repeats. The other asks whether the data is lumpier than noise.",
-        "d": "More resamples would only measure the same stability more exactly. It would still "
-        "not say whether there is a gap where the cut falls.",
+        "a": "K-means chose the clusters so that their amounts would differ. Such a test assumes "
+        "groups that were fixed beforehand, and here it would pass on pure noise too.",
+        "b": "Inertia falls whenever k grows. Cutting an even square of noise in three also "
+        "more than halves it.",
+        "c": "Any cut gives profiles that are easy to name. The made-up people above would pass "
+        "for short sleepers and long sleepers.",
     },
     hints=(
-        "Look at the picture above. Where does the cut fall, and would it move in a resample?",
-        "Stability asks whether the cut repeats. Which test asks whether there is a gap to cut?",
+        "For each finding, ask: would it also turn up if the two columns were random numbers?",
+        "Three of the findings use only the columns that made the clusters.",
     ),
 )
