@@ -96,7 +96,7 @@ class Prepared:
         for reason, rows in groups[:10]:
             yield f"{len(rows):,} with {reason} ({_some(rows.index)})"
         if others := sum(len(rows) for _, rows in groups[10:]):
-            yield f"{others:,} with gaps in other columns; see .row_reasons"
+            yield f"{others:,} with other values missing; see .row_reasons"
 
     def _cautions(self) -> Iterator[str]:
         if self.features.shape[1] == 1:
@@ -112,7 +112,7 @@ class Prepared:
                 worst = column.iloc[int(np.abs(scores).argmax())]
                 yield (
                     f"{name} has values far from the rest, such as {worst:g} "
-                    f"({_some(column.index[far])}). Are they errors, or codes for a gap?"
+                    f"({_some(column.index[far])}). Are they errors, or codes for missing?"
                 )
             elif abs(rules.skew(scores)) > 1.5:
                 yield f"{name} has a long tail, which k-means may cut into clusters of its own."

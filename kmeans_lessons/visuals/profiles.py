@@ -36,7 +36,7 @@ def plot_features(
             ax.hist(values, np.geomspace(values.min(), values.max(), 25).tolist(), color=GREY)
         else:
             ax.hist(values, 24, color=GREY)
-        ax.set(xlabel=_plain(name), ylabel="rows")
+        ax.set(xlabel="value", ylabel="rows")
     return axes
 
 
@@ -52,7 +52,7 @@ def plot_profiles(prepared: Prepared, row_labels: pd.Series, *, axes: Any = None
         ax.vlines(clusters, low, high, colors=colours(clusters).tolist(), linewidth=9)
         ax.plot(clusters, median, "o", color="black", markersize=4)
         _set_scale(ax, "y", prepared, name)
-        ax.set(xlabel="cluster", ylabel=_plain(name), xticks=clusters)
+        ax.set(xlabel="cluster", ylabel="value", xticks=clusters)
         ax.set_xlim(clusters[0] - 0.6, clusters[-1] + 0.6)
     return axes
 

@@ -104,7 +104,7 @@ def _is_text(column: Column) -> bool:
         return True
     raise column.error(
         f"holds numbers, but also {column.quote(words[0])}",
-        f"Mend the cell, pass missing=[{words[0][:50]!r}] if it marks a gap, "
+        f"Mend the cell, pass missing=[{words[0][:50]!r}] if it means missing, "
         f"or leave the row out with skip=[{column.line_of(words[0])}]",
     )
 

@@ -51,7 +51,7 @@ def _real_values(column: Column, gaps_among_numbers: set[Cell]) -> set[str]:
         raise column.error(
             f"holds two-letter codes, so {column.quote('NA')} could be a code (Namibia, "
             "North America) or a missing value",
-            "Pass missing=['NA'] if it marks a gap",
+            "Pass missing=['NA'] if it means missing",
         )
     column.note(f"has one code for each row, so {column.quote('NA')} is kept as a code")
     return {"NA"}

@@ -103,8 +103,8 @@ label_every_row = Exercise(
         ),
         Mistake(
             "labels-slid-up",
-            "The labels fill the table from the top, so after the first gap each one lands on "
-            "another row. They belong to the complete rows only.",
+            "The labels fill the table from the top, so after the first incomplete row each "
+            "lands on another row. They belong to the complete rows only.",
             when=_slid_up,
         ),
         Mistake(
