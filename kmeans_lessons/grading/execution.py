@@ -167,6 +167,6 @@ class _Run:
     def _give_up(self, reason: str) -> None:
         if self._open:
             self.doubts.append(reason)
-        for test in self._open:
-            self._outcomes[test.grade_id] = Outcome(Status.ERROR, message=f"Not graded: {reason}.")
+        outcome = Outcome(Status.ERROR, message=f"Not graded: {reason}.", is_settled=True)
+        self._outcomes |= {test.grade_id: outcome for test in self._open}
         self._open.clear()

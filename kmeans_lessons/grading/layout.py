@@ -1,6 +1,7 @@
 """Lay a matched submission out as one list of statements, in the order in which they would run."""
 
 from collections.abc import Callable
+from itertools import takewhile
 
 from kmeans_lessons.grading.code.flow import Line
 from kmeans_lessons.grading.matching import Piece
@@ -26,10 +27,11 @@ def lay_out(template: Template, pieces: list[Piece]) -> tuple[list[Line], dict[i
         own = by_slot.get(slot.index, [])
         cell = owners.get(slot.index, -1 - slot.index)
         if slot.role is Role.TEST:
-            typed = [line for line in own if line.cell == cell and not line.is_given]
+            in_cell = [line for line in own if line.cell == cell]
+            typed = list(takewhile(lambda line: not line.is_given, in_cell))
             lines += [line for line in typed if not is_stale(line)]
             natural[slot.index] = len(lines)
-            own = [line for line in own if line.cell != cell]
+            own = [line for line in own[len(typed) :] if not line.is_given]
             lines += [
                 Line(each, -1 - slot.index, True)
                 for each in slot.statements

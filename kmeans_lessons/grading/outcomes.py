@@ -5,7 +5,7 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
-    """How one test cell ended. ``ERROR`` is the grader's fault, and is never a zero."""
+    """How one test cell ended. ``ERROR`` means that it was not graded, and is never a zero."""
 
     PASSED = "passed"
     FAILED = "failed"
@@ -21,6 +21,7 @@ class Outcome:
     ``message`` is plain text that the learner may see: the whole failure of a visible test, and
     nothing of a hidden one but the name of the mistake. For ``LIMIT`` and ``ERROR`` it is one
     sentence, fit for a note. ``hidden`` says that the visible part passed and the hidden did not.
+    ``is_settled`` marks an ``ERROR`` that the same work would only cause again.
     """
 
     status: Status
@@ -28,6 +29,7 @@ class Outcome:
     mistake: str | None = None
     message: str = ""
     hidden: bool = False
+    is_settled: bool = False
 
 
 @dataclass(frozen=True)

@@ -33,6 +33,11 @@ def test_the_model_answers_pass_and_the_stubs_do_not(runner):
     assert set(marks(run(runner, Work(LLOYD)))) == {"N"}
 
 
+def test_a_rehearsal_yields_no_result(runner):
+    runner.rehearse(find_lesson(SOLUTIONS, "02"))
+    assert [key for key, _ in runner.run([("only", lloyd().rebuilt())])] == ["only"]
+
+
 def test_one_mistake_is_named_and_costs_once(runner):
     first, *others = run(runner, lloyd(squared_distances=UNSQUARED)).outcomes.values()
     assert first.mistake and "With this input" in first.message

@@ -149,6 +149,7 @@ def exported(work, tool):
 def test_a_script_earns_what_its_notebook_does(runner, tool):
     work = solved(spread=WRONG_SPREAD, total=f"%%time\n{TOTAL}")
     work.add("!pip install numpy", after="imports").add("oops(", after="data")
+    work.add("size = 0", after="size_test")
     rebuilt = rebuild(TEMPLATE, read_submission(exported(work, tool)))
     result = run(runner, rebuilt)
     assert (marks(result), result.doubts) == ("PPF", ())

@@ -56,6 +56,9 @@ REPAIRED = {
     "value at the end": lambda w: w.set("size", "size = ...").add("size = 12"),
     "answer cell replaced": lambda w: w.add(SIZE, "size").delete("size"),
     "answer in the test cell": lambda w: w.set("total", TOTAL_STUB).prepend("total_test", TOTAL),
+    "answer below the test's line": lambda w: w.set("total", TOTAL_STUB).append(
+        "total_test", TOTAL
+    ),
     "answer put right at the end": lambda w: w.set("total", WRONG_TOTAL).add(TOTAL),
     "answer put right below": lambda w: w.set("total", WRONG_TOTAL).add(TOTAL, "total"),
     "wrong draft above, stripped": lambda w: w.add(WRONG_TOTAL, "imports").strip(),

@@ -17,6 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from kmeans_lessons import bundled
+from kmeans_lessons.course.lessons import SOLUTIONS_FOLDER
 from kmeans_lessons.grading.outcomes import ConfinementUnavailable, Limits
 
 _SYSTEM_PATHS = """
@@ -82,7 +83,6 @@ def prepare() -> None:
     """Do once, before forking, the part of the work that every child would repeat."""
     require_confinement()
     _call_filter()
-    readable_paths.cache_clear()
     readable_paths()
 
 
@@ -101,16 +101,16 @@ def confine(scratch: Path, limits: Limits) -> None:
 @cache
 def readable_paths() -> list[Path]:
     """Python's libraries, this package and its data, but never a whole checkout or prefix."""
-    paths = [*_SYSTEM_PATHS.split(), *site.getsitepackages(), site.getusersitepackages()]
+    paths = [*_SYSTEM_PATHS.split(), *site.getsitepackages(), f"{sys.base_prefix}/lib"]
     paths += [sysconfig.get_path("stdlib"), sysconfig.get_path("platstdlib")]
-    paths += [f"{sys.base_prefix}/lib", str(bundled.PACKAGE), str(bundled.DATA)]
-    found = [Path(path) for path in paths]
-    for name, module in list(sys.modules.items()):
-        if "." not in name and (file := getattr(module, "__file__", None)):
-            is_elsewhere = not any(file.startswith(path) for path in paths)
-            if is_elsewhere and Path(file).stem == "__init__":
-                found.append(Path(file).parent)
+    found = [*map(Path, paths), bundled.PACKAGE, bundled.DATA]
+    found += filter(_holds_only_libraries, map(Path, sys.path))
     return [path for path in found if os.access(path, os.R_OK)]
+
+
+def _holds_only_libraries(folder: Path) -> bool:
+    """Whether pip has installed into this folder, and it is not also a course."""
+    return any(folder.glob("*.dist-info")) and not (folder / SOLUTIONS_FOLDER).exists()
 
 
 def _limit_resources(limits: Limits) -> None:

@@ -19,9 +19,13 @@ def _basics() -> None:
 
 
 def _numba() -> None:
+    from numba.core.caching import Cache
+
     from kmeans_lessons.clustering import warm_up
 
     warm_up()
+    # A confined worker may be denied the cache. It should then compile, and not fail.
+    Cache._guard_against_spurious_io_errors = lambda _: suppress(OSError)  # type: ignore[method-assign, assignment, return-value]
 
 
 def _sklearn() -> None:
