@@ -3,10 +3,9 @@
 import contextlib
 import sqlite3
 from collections.abc import Iterator
-from functools import cached_property
 from pathlib import Path
 
-from nbformat import NotebookNode, ValidationError
+from nbformat import NotebookNode
 from nbgrader.coursedir import CourseDirectory
 from sqlalchemy.exc import DatabaseError
 from traitlets.config import Config
@@ -14,6 +13,7 @@ from traitlets.config import Config
 from kmeans_lessons.course.config import course_config
 from kmeans_lessons.course.learner_copy import learner_copy
 from kmeans_lessons.course.lessons import Lesson, find_lessons
+from kmeans_lessons.course.markers import marker_problems
 from kmeans_lessons.grading.gradebook.store import Store, open_store
 from kmeans_lessons.grading.intake.submitted import Folder, find_folders
 from kmeans_lessons.grading.parts import find_parts
@@ -30,23 +30,15 @@ class Classroom:
         root = Path(places.root)
         self.lesson = lesson
         self.lessons = find_lessons(lesson.path.parent.parent)
-        self.config = config
         self.store = store
         self.solution = lesson.read()
+        self.blank = _blank_copy(lesson, config)
         self.template = Template(lesson.name, self.solution)
         self.parts = find_parts(self.solution)
         self.submitted = (root / places.submitted_directory).resolve()
         self.autograded = root / places.autograded_directory
         self.feedback = root / places.feedback_directory
         self._templates: list[Template] = []
-
-    @cached_property
-    def blank(self) -> NotebookNode:
-        """The lesson as learners get it, with no answers and no hidden tests."""
-        try:
-            return learner_copy(self.lesson, self.config)
-        except (RuntimeError, ValidationError) as error:
-            raise ValueError(f"{self.lesson.path} cannot be graded: {error}") from error
 
     def all_templates(self) -> list[Template]:
         """Every readable lesson of the course, to name the one that was sent by mistake."""
@@ -57,6 +49,15 @@ class Classroom:
 
     def folders(self) -> list[Folder]:
         return find_folders(self.submitted, self.lesson.name)
+
+
+def _blank_copy(lesson: Lesson, config: Config) -> NotebookNode:
+    """Make the lesson as learners get it, which also checks its markers and points."""
+    try:
+        return learner_copy(lesson, config)
+    except Exception as error:  # nbgrader's steps have no common kind of error.
+        reason = "; ".join(marker_problems(lesson)) or error
+        raise ValueError(f"{lesson.path} cannot be graded: {reason}") from error
 
 
 @contextlib.contextmanager

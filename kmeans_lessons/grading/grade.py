@@ -1,6 +1,7 @@
 """``kmeans-lessons grade``: take a download in, grade what changed, and write the pages."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from kmeans_lessons.course.lessons import SOLUTIONS_FOLDER, find_lesson
@@ -30,7 +31,9 @@ def grade(
     if source and not source.exists():
         raise ValueError(f"There is no file or folder {source}.")
     with Runner(limits=Limits(), confined=confined, workers=jobs) as runner:
-        # nbgrader takes seconds to import. The runner warms up meanwhile.
+        # nbgrader takes seconds to import, so the runner loads what the tests need meanwhile.
+        with suppress(TypeError, ValueError):  # open_classroom explains a broken lesson.
+            runner.rehearse(found)
         from kmeans_lessons.grading.batch import grade_changed
         from kmeans_lessons.grading.classroom import open_classroom
         from kmeans_lessons.grading.gradebook.standings import read_standings

@@ -14,6 +14,7 @@ class WatchedRunner:
 
     def __init__(self, runner):
         self.runner = runner
+        self.rehearse = runner.rehearse
         self.runs = 0
         self.spoil = lambda result: result
 

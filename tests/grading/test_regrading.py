@@ -195,6 +195,19 @@ def test_a_second_grader_says_so_and_changes_nothing(toy):
     assert "Graded 3" in toy.grade(CLASS)
 
 
+@pytest.mark.parametrize(
+    "settings", [{"points": None}, {"points": "two"}, {"grade_id": "sides_test"}, {"grade": False}]
+)
+def test_a_broken_lesson_is_refused_and_the_grades_stay(toy, settings):
+    toy.grade(CLASS)
+    whole = toy.solution.read_bytes()
+    change_cell(toy, "mean_square_test", **settings)
+    with pytest.raises(ValueError, match=f"{NAME}.* cannot be graded"):
+        toy.grade()
+    toy.solution.write_bytes(whole)
+    assert toy.auto_scores() == {"ann": "3", "bob": "1", "cy": "1"}
+
+
 def test_a_damaged_gradebook_is_named_and_left_alone(toy):
     (toy.course / "gradebook.db").write_bytes(b"not a database" * 99)
     with pytest.raises(ValueError, match="gradebook .* cannot be used"):

@@ -108,10 +108,11 @@ def _read(
     try:
         rebuilt = rebuild(template, submission)
     except Unreadable as error:
-        if other := identify(submission, all_templates()):
+        other = identify(submission, all_templates())
+        if other and other.name != template.name:
             reason = f"{file.name} is another lesson, {other.name}"
             return Rejected(file, reason, other_lesson=other.name)
-        return Rejected(file, f"{file.name}: {error}")
+        return Rejected(file, f"{file.name}: {error}", damaged=other is not None)
     return Attempt(file, rebuilt, rebuilt.fingerprint, submission.is_script)
 
 
