@@ -113,6 +113,14 @@ def test_a_fault_of_the_grader_is_no_zero_and_is_tried_again(toy, runner):
     assert row(toy, "ann") == ("graded", "3")
 
 
+def test_a_fault_that_would_only_come_again_is_not_rerun(toy, runner):
+    outcomes = {"sides_test": Outcome(Status.ERROR, is_settled=True)}
+    runner.spoil = lambda result: replace(result, outcomes=outcomes, doubts=("too slow",))
+    toy.grade({"ann.ipynb": work()})
+    toy.grade()
+    assert (row(toy, "ann"), runner.runs) == (("review", ""), 1)
+
+
 def test_marks_and_comments_survive_and_are_flagged_only_if_their_answer_changed(toy):
     toy.grade(CLASS)
     for student in ("ann", "bob"):

@@ -44,7 +44,9 @@ class Record:
 
     @property
     def grader_failed(self) -> bool:
-        return any(outcome.status is Status.ERROR for outcome in self.result.outcomes.values())
+        """Whether a test met a fault that another run might not."""
+        outcomes = self.result.outcomes.values()
+        return any(each.status is Status.ERROR and not each.is_settled for each in outcomes)
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Record":
