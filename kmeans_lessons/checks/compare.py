@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,8 @@ def as_numbers(value: Any, ndim: int | None = None) -> NDArray[np.float64] | Non
     try:
         array = np.asarray(value)
         if array.dtype.kind == "O" and value is not None:
-            array = np.array(array.tolist())
+            are_numbers = all(isinstance(item, Real) for item in array.flat)
+            array = array.astype(float) if are_numbers else np.array(array.tolist())
         if array.dtype.kind not in "biuf":
             return None
     except (TypeError, ValueError):
@@ -86,5 +88,5 @@ def _value_problem(
     if close.all():
         return None
     place = tuple(int(i) for i in np.argwhere(np.atleast_1d(~close))[0])[: wanted.ndim]
-    where = f"has {found[place]:.7g} at {list(place)}" if place else f"is {found[place]:.7g}"
-    return f"{what} {where}, where {wanted[place]:.7g} was expected."
+    where = f"has {found[place]:z.7g} at {list(place)}" if place else f"is {found[place]:z.7g}"
+    return f"{what} {where}, where {wanted[place]:z.7g} was expected."

@@ -15,7 +15,7 @@ from .guard import Borrowed, OutOfTime
 NEVER_ENDS = Mistake(
     "never-ends",
     "Your function did not finish, so the check stopped it. "
-    "Look for a loop whose stopping condition never comes true.",
+    "Look for a loop whose stopping condition is missing, or never comes true.",
 )
 BORROWED = Mistake(
     "borrowed",
@@ -90,7 +90,7 @@ def _compare(
     exercise: Exercise, imitation: Function, trials: Sequence[Trial]
 ) -> tuple[list[Trial], int]:
     """The failed trials that the imitation reproduces, and on how many inputs it goes wrong."""
-    telling, explained = 0, []
+    telling, escaped, explained = 0, 0, []
     for trial in trials:
         try:
             result = exercise.call(imitation, copy.deepcopy(trial.inputs).values())
@@ -100,9 +100,11 @@ def _compare(
         except Exception:  # A wrong function may well raise; that input then tells nothing.
             continue
         telling += 1
+        escaped += trial.is_right
         if agrees and not trial.is_right:
             explained.append(trial)
-    return explained, telling
+    # An answer may guard one odd input that the imitation does not. More, and it is no match.
+    return explained if escaped < 2 else [], telling
 
 
 def _is_sure(explained: Sequence[Trial], telling: int, trials: Sequence[Trial]) -> bool:

@@ -16,6 +16,14 @@ from .guard import Borrowed, OutOfTime
 
 WIDTH = 88
 _MOST_LINES = 12
+_PLAIN_WORDS = {
+    "truth value of": "`if`, `and` and `or` need one True or False, and got a whole array. Compare "
+    "two arrays with `np.array_equal`, and combine masks with `&` and `|`.",
+    "could not be broadcast": "NumPy lines up shapes from the last axis, and each pair of lengths "
+    "must be equal or include a 1. Indexing with `None` adds an axis of length 1.",
+    "arrays used as indices must be of integer": "An array of positions must hold integers, and "
+    "`np.zeros` makes floats unless it is given `dtype=int`.",
+}
 
 
 def summarise(mistake: Mistake | None, trial: Trial) -> str:
@@ -24,7 +32,7 @@ def summarise(mistake: Mistake | None, trial: Trial) -> str:
         return mistake.message
     if trial.error is not None:
         built_in = next(kind for kind in type(trial.error).__mro__ if kind.__module__ == "builtins")
-        return f"Your code raised {built_in.__name__}."
+        return f"Your code raised {'an error' if built_in is Exception else built_in.__name__}."
     return "Your answer is not right yet."
 
 
@@ -60,17 +68,24 @@ def _result_blocks(exercise: Exercise, trial: Trial, namespace: dict[str, Any]) 
     if isinstance(trial.error, OutOfTime):
         return []
     if trial.error is not None:
-        return [_section("It stopped here", _locate(trial.error, namespace))]
+        advice = [wrap(text) for sign, text in _PLAIN_WORDS.items() if sign in str(trial.error)]
+        return [_section("It stopped here", _locate(trial.error, namespace)), *advice]
     blocks = [_section("It returned", _format_result(exercise, trial.got))]
     if trial.expected is not None and not trial.is_right:
         heading = "One right result is" if exercise.judge else "It should return"
         blocks.append(_section(heading, _format_result(exercise, trial.expected)))
-    is_plain = not exercise.judge and np.isscalar(trial.got) and np.isscalar(trial.expected)
-    return (
-        blocks
-        if trial.got is None or (is_plain and not trial.changed)
-        else [*blocks, wrap(str(trial.problem))]
-    )
+    is_obvious = trial.got is None or not (exercise.judge or trial.changed or _needs_pointer(trial))
+    return blocks if is_obvious else [*blocks, wrap(str(trial.problem))]
+
+
+def _needs_pointer(trial: Trial) -> bool:
+    """Whether the difference is one of form, or lies among too many numbers to spot."""
+    if isinstance(trial.expected, tuple | dict):
+        return True
+    expected, got = as_numbers(trial.expected), as_numbers(trial.got)
+    if expected is None:
+        return False
+    return got is None or got.shape != expected.shape or expected.size > 4
 
 
 def _locate(error: BaseException, namespace: dict[str, Any]) -> str:
@@ -105,7 +120,7 @@ def _format(value: Any) -> str:
     if isinstance(value, np.generic):
         value = value.item()
     if not isinstance(value, np.ndarray):
-        return _shorten(f"{value:.7g}" if isinstance(value, float) else repr(value))
+        return _shorten(f"{value:z.7g}" if isinstance(value, float) else repr(_plain(value)))
     with np.printoptions(formatter={"float_kind": _decimal, "int_kind": str}):
         text = np.array2string(value, WIDTH - 20, separator=", ", threshold=48, edgeitems=3)
     flat = " ".join(text.split())
@@ -114,8 +129,17 @@ def _format(value: Any) -> str:
     return f"{text}  (shape {value.shape})" if "..." in text else text
 
 
+def _plain(value: Any) -> Any:
+    """Python's own numbers and lists in place of NumPy's, which are wordy inside a list."""
+    if type(value) in (list, tuple):
+        return type(value)(map(_plain, value))
+    if isinstance(value, float):
+        return float(f"{value:z.7g}")
+    return _plain(value.tolist()) if isinstance(value, np.ndarray | np.generic) else value
+
+
 def _decimal(number: Any) -> str:
-    text = f"{number:.6g}"
+    text = f"{number:z.6g}"
     return f"{text}." if text.lstrip("-").isdigit() else text
 
 
@@ -135,9 +159,9 @@ def show_picture(exercise: Exercise, trial: Trial) -> None:
         return
     from matplotlib.figure import Figure
 
-    from ..visuals.style import show
+    from ..visuals.style import roomy_layout, show
 
-    figure = Figure(figsize=(6.4, 2.6), layout="constrained")
+    figure = Figure(figsize=(6.4, 2.6), layout=roomy_layout())
     left, right = figure.subplots(1, 2, sharex=True, sharey=True)
     # A result of the wrong form has no picture, and the message says so in words.
     with suppress(ArithmeticError, LookupError, TypeError, ValueError):

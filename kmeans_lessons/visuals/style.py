@@ -44,13 +44,17 @@ def mark_centroids(ax: Axes, centroids: ArrayLike, *, label: str | None = None) 
     return ax
 
 
+def roomy_layout() -> ConstrainedLayoutEngine:
+    """A layout with enough margin that no title touches the picture's edge."""
+    return ConstrainedLayoutEngine(h_pad=0.12, w_pad=0.09)
+
+
 def panels(columns: int = 1, rows: int = 1, *, height: float = 3.6, **options: Any) -> Any:
     """Start a figure that fits a notebook's page, and return its Axes, or an array of them."""
     import matplotlib.pyplot as plt
 
     size = (min(10.0, 1.2 + 4.2 * columns), height * rows)
-    layout = ConstrainedLayoutEngine(h_pad=0.09, w_pad=0.09)
-    return plt.subplots(rows, columns, figsize=size, layout=layout, **options)[1]
+    return plt.subplots(rows, columns, figsize=size, layout=roomy_layout(), **options)[1]
 
 
 def axes_or_new(ax: Axes | None) -> Axes:

@@ -62,9 +62,9 @@ def test_a_failure_shows_input_result_and_expectation_but_no_traceback():
 
 
 def test_the_smallest_failing_input_is_the_one_shown():
-    error = failure("centroid_of", lambda points: points.mean(axis=0) + (len(points) in (4, 30)))
+    error = failure("centroid_of", lambda points: points.mean(axis=0) + (len(points) in (5, 30)))
     shown = str(error).partition("points = ")[2].partition("\n\n")[0]
-    assert np.shape(eval(shown)) == (4, 1)
+    assert np.shape(eval(shown)) == (5, 3)
 
 
 def test_an_exception_points_at_the_learners_line():
@@ -77,6 +77,12 @@ def test_an_exception_points_at_the_learners_line():
     assert "NameError: name 'undefined' is not defined" in text
     assert "about to divide" in text
     assert "kmeans_lessons" not in text
+
+
+def test_a_puzzling_numpy_error_is_put_in_plain_words():
+    error = failure("centroid_of", lambda points: points if points == 0 else 0)
+    assert error.mistake is None
+    assert "np.array_equal" in str(error)
 
 
 def test_a_hidden_test_shows_nothing_of_its_inputs(capsys):

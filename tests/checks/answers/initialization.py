@@ -12,7 +12,7 @@ from tests.checks.bank import harmless, right, unanswered, wrong
 seeding_probabilities = random_centroids = unanswered
 
 right("trapped_start", np.array([8, 4, 6]))
-wrong("trapped_start", "one-in-each", [0, 3, 6])
+wrong("trapped_start", "border-only", [0, 1, 6])
 wrong("trapped_start", "escapes", [0, 3, 4])
 wrong("trapped_start", None, [6, 6, 0])
 wrong("trapped_start", None, [6, 7, 9])
@@ -78,6 +78,7 @@ for mistake, answer in [
         "judged-at-the-start",
         lambda X, S: lloyd(X, min(S, key=lambda s: (cdist(X, s).min(1) ** 2).sum())).centroids,
     ),
+    ("underscore", lambda X, starts: min(runs(X, starts), key=lambda r: r.inertia_).centroids),
     ("whole-result", lambda X, starts: min(runs(X, starts), key=lambda r: r.inertia)),
 ]:
     wrong("best_restart", mistake, answer)
@@ -161,6 +162,23 @@ def by_rejection_and_sorted(X, k, rng):
     return sorted(map(tuple, centroids))
 
 
+@wrong("plusplus_centroids", "unfilled-rows")
+def into_zeros(X, k, rng):
+    centroids = np.zeros((k, X.shape[1]))
+    centroids[0] = X[rng.integers(len(X))]
+    for j in range(1, k):
+        centroids[j] = X[rng.choice(len(X), p=seeding_probabilities(X, centroids))]
+    return centroids
+
+
+@wrong("plusplus_centroids", None)
+def largest_random_product(X, k, rng):
+    rows = [rng.integers(len(X))]
+    while len(rows) < k:
+        rows.append(np.argmax(seeding_probabilities(X, X[rows]) * rng.random(len(X))))
+    return X[rows]
+
+
 @wrong("plusplus_centroids", "greedy")
 def best_of_two(X, k, rng):
     rows = [rng.integers(len(X))]
@@ -181,6 +199,8 @@ for mistake, answer in [
     ("rng-ignored", seeding(first=lambda n, rng: random.randrange(n))),
     ("first-not-uniform", seeding(first=lambda n, rng: 0)),
     ("first-not-uniform", seeding(first=lambda n, rng: rng.integers(n - 1))),
+    ("extra-axis", lambda X, k, rng: [random_centroids(X, 1, rng) for _ in range(k)]),
+    ("not-normalised", lambda X, k, rng: rng.choice(X, k, p=d_squared(cdist(X, X[:1])))),
     ("wrong-count", seeding(extra=1)),
     ("borrowed", lambda X, k, rng: kmeans_plusplus(X, k, random_state=rng)),
 ]:

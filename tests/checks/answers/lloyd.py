@@ -103,6 +103,7 @@ for mistake, answer in [
     ("two-features", lambda X, C: cdist(X[:, :2], C[:, :2]).argmin(1)),
     (None, lambda X, C: cdist(X, C, "chebyshev").argmin(1)),
     (None, lambda X, C: (X @ C.T).argmax(1)),
+    (None, lambda X, C: np.where(cdist(X, C) == cdist(X, C).min(1, keepdims=True))[1]),
 ]:
     wrong("assign_clusters", mistake, answer)
 
@@ -225,6 +226,14 @@ def starts_from_zero_labels(X, centroids, max_iter):
     return centroids, assign_clusters(X, centroids)
 
 
+@wrong("run_lloyd", None)
+def watches_the_sizes(X, centroids, max_iter):
+    def sizes(centroids):
+        return list(np.bincount(assign_clusters(X, centroids)))
+
+    return looping(stop=lambda old, new: sizes(old) == sizes(new))(X, centroids, max_iter)
+
+
 @wrong("run_lloyd", "borrowed")
 def with_the_package(X, centroids, max_iter):
     import kmeans_lessons
@@ -246,7 +255,7 @@ for mistake, answer in [
     ("off-by-one", looping(rounds=lambda most: most + 1)),
     ("swapped", lambda X, C, most: looping()(X, C, most)[::-1]),
     ("tolerance", looping(stop=lambda old, new: np.linalg.norm(new - old) < 1e-3)),
-    ("never-ends", looping(stop=lambda old, new: False)),
+    ("never-ends", looping(stop=lambda old, new: old is new, rounds=lambda most: 10**12)),
     ("no-return", lambda X, C, most: None),
 ]:
     wrong("run_lloyd", mistake, answer)

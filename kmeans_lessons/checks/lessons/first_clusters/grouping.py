@@ -14,7 +14,7 @@ from ...geometry import Array, points_and_centroids
 
 
 def _point_sets(rng: Generator) -> Iterator[Case]:
-    for n, d in ((5, 3), (1, 2), (4, 1), (3, 3), (2, 5), (30, 4)):
+    for n, d in ((5, 3), (1, 7), (7, 1), (3, 3), (2, 5), (30, 4)):
         yield (points_and_centroids(rng, n, 1, d)[0],)
     X = points_and_centroids(rng, 7, 1, 2, whole=True)[0]
     yield from ((X,), (X[[0, 0, 0, 1, 2, 3]],), (X * 1e8,))

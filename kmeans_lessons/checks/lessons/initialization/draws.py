@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import lru_cache, partial
 
 import numpy as np
 from numpy.random import Generator
@@ -11,7 +11,7 @@ from numpy.random import Generator
 from ...chance import is_plausible
 from ...exercise import Case, Exercise, Mistake, Trial
 from ...geometry import Array
-from .odds import FEW_POINTS, Draws, Tally, draw, fits, likelihood, odds_of, surprise, unordered
+from .odds import Draws, Tally, draw, fits, fits_closely, likelihood, odds_of, surprise, unordered
 from .weights import WRONG_WEIGHTS, right_weights
 
 
@@ -28,7 +28,7 @@ def _judge(find_odds: Callable[[Array, int], Tally], trial: Trial) -> str | None
     if draws.repeats:
         twice = next(rows for rows in draws.rows.tolist() if len(set(rows)) < draws.k)
         return f"One call took rows {twice}, which has a row twice."
-    if len(draws.X) <= FEW_POINTS:
+    if draws.is_countable:
         odds = unordered(find_odds(draws.X, draws.k))
         if not fits(draws.sets, odds):
             return surprise(draws.sets, odds)
@@ -48,8 +48,10 @@ def _judge_uniform(trial: Trial) -> str | None:
     return f"Rows should be taken about equally often, but their counts were {counts.tolist()}."
 
 
-def _is_fixed(trial: Trial) -> bool:
-    return len(trial.got.sets) == 1 and trial.got.rows.min() >= 0
+def _only_set(trial: Trial) -> tuple[int, ...]:
+    """The rows that every call took, or nothing if calls differ."""
+    draws: Draws = trial.got
+    return () if draws.misshapen or len(draws.sets) > 1 else next(iter(draws.sets))
 
 
 _EITHER_START = [
@@ -70,13 +72,13 @@ _EITHER_START = [
     Mistake(
         "first-rows",
         "You always take the first k rows. Draw the rows at random.",
-        when=lambda t: not t.got.misshapen and (t.got.rows == np.arange(t["k"])).all(),
+        when=lambda t: None if t["k"] == 1 else _only_set(t) == tuple(range(t["k"])),
     ),
     Mistake(
         "fixed-seed",
         "Every call gives the same centroids, so a restart would find nothing new. Draw from the "
         "`rng` that you are given, and set no seed inside the function.",
-        when=lambda t: not t.got.misshapen and _is_fixed(t),
+        when=lambda t: None if t["k"] == 1 else bool(_only_set(t)),
     ),
     Mistake(
         "rng-ignored",
@@ -93,7 +95,7 @@ def _spread(rng: Generator, n: int, d: int) -> Array:
 
 
 def _uniform_cases(rng: Generator) -> Iterator[Case]:
-    for n, k, d in ((4, 1, 3), (5, 3, 2), (4, 4, 1), (14, 3, 2), (40, 17, 4)):
+    for n, k, d in ((4, 1, 3), (5, 3, 2), (4, 4, 1), (14, 3, 2), (120, 60, 4)):
         yield _spread(rng, n, d), k, rng.spawn(1)[0]
     yield (_spread(rng, 20, 2) * 8).astype(np.int64), 3, rng.spawn(1)[0]
 
@@ -130,25 +132,29 @@ random_centroids = Exercise(
 
 
 def _rival_odds(X: Array, k: int) -> Iterator[tuple[str, Tally]]:
-    for name, (_, rules) in WRONG_WEIGHTS.items():
+    for name, (_, rules) in {**WRONG_WEIGHTS, "uniform": ("", [_even])}.items():
         for rule in rules:
             yield from ((name, odds_of(rule, X, k, skip_taken=skip)) for skip in (False, True))
-    yield from (("uniform", odds_of(_even, X, k, skip_taken=skip)) for skip in (False, True))
     yield from (("greedy", odds_of(right_weights, X, k, tries=tries)) for tries in (2, 3, 4))
+    to_origin = np.vecdot(X, X)
+    yield "unfilled-rows", odds_of(lambda table: np.minimum(table.min(1), to_origin), X, k)
+
+
+@lru_cache(maxsize=8)
+def _likeliest(draws: Draws) -> set[str]:
+    """The wrong ways of drawing that explain these draws best, if they explain them well."""
+    scores = [
+        (likelihood(draws.orders, odds), name)
+        for name, odds in _rival_odds(draws.X, draws.k)
+        if fits_closely(draws.orders, odds)
+    ]
+    return {name for score, name in scores if score > max(scores)[0] - 1e-6}
 
 
 def _draws_like(name: str, trial: Trial) -> bool | None:
-    """Whether these are the likeliest odds behind the draws, and could have given them."""
-    draws: Draws = trial.got
-    if len(draws.X) > FEW_POINTS or draws.k in (1, len(draws.X)):
+    if not trial.got.is_countable or trial["k"] == 1:
         return None
-    rivals = list(_rival_odds(draws.X, draws.k))
-    best = max(likelihood(draws.orders, odds) for _, odds in rivals)
-    return any(
-        best - likelihood(draws.orders, odds) < 1e-6 and fits(draws.orders, odds)
-        for rival, odds in rivals
-        if rival == name
-    )
+    return name in _likeliest(trial.got)
 
 
 def _first_is_uneven(trial: Trial) -> bool | None:
@@ -158,15 +164,15 @@ def _first_is_uneven(trial: Trial) -> bool | None:
 
 
 # Placed so that the right odds for two and for three centroids are far from every rival's.
-FOR_TWO = np.array([[3, -5, 7], [14, 1, 2], [14, 2, 7]])
+FOR_TWO = np.array([[0, 0, 0], [11, 6, -5], [11, 7, 0]])
 FOR_THREE = np.array([[4, 0], [11, 9], [8, 5], [9, 10]])
+CROWDS = np.repeat([[0], [4], [-5]], [7, 4, 4], axis=0)
 
 
 def _plusplus_cases(rng: Generator) -> Iterator[Case]:
     yield _spread(rng, 4, 1), 1, rng.spawn(1)[0]
-    for k, shape in ((2, FOR_TWO), (3, FOR_THREE)):
-        moved = rng.permutation(shape) * rng.choice([-2.5, -1.5, 0.5, 2.5])
-        yield moved + rng.integers(-9, 9, size=shape.shape[1]), k, rng.spawn(1)[0]
+    for k, shape in ((2, FOR_TWO), (3, FOR_THREE), (2, CROWDS)):
+        yield rng.permutation(shape) * (rng.integers(-9, 9) + 0.5), k, rng.spawn(1)[0]
     X = (_spread(rng, 14, 4) * 8).astype(np.int64)
     yield np.vstack([X, X[:6]]), 6, rng.spawn(1)[0]
     yield _spread(rng, 6, 2) * 1e6, 6, rng.spawn(1)[0]
@@ -194,6 +200,12 @@ plusplus_centroids = Exercise(
             when=_first_is_uneven,
         ),
         Mistake(
+            "extra-axis",
+            "Your result has an axis too many. One row drawn as a table, of shape (1, d), is not "
+            "yet a point, of shape (d,).",
+            when=lambda t: None if t.error else np.ndim(t.got.results[0]) == 3,
+        ),
+        Mistake(
             "wrong-count",
             "You return one centroid too many or too few. The first one counts towards k.",
             when=lambda t: None if t.error else abs(len(t.got.results[0]) - t["k"]) == 1,
@@ -201,6 +213,17 @@ plusplus_centroids = Exercise(
         *(
             Mistake(name, message, when=partial(_draws_like, name))
             for name, (message, _) in WRONG_WEIGHTS.items()
+        ),
+        Mistake(
+            "not-normalised",
+            "The chances that you draw with do not add up to 1. Divide the weights by their total.",
+            when=lambda t: "do not sum to 1" in str(t.error),
+        ),
+        Mistake(
+            "unfilled-rows",
+            "Points near the origin are avoided, as if a centroid were there. Do you measure to "
+            "rows of zeros that are not filled in yet?",
+            when=partial(_draws_like, "unfilled-rows"),
         ),
         Mistake(
             "uniform",

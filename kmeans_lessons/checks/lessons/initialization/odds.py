@@ -23,7 +23,7 @@ Tally = Mapping[tuple[int, ...], float]  # Row numbers, and their count or their
 FEW_POINTS = 5
 
 
-@dataclass
+@dataclass(eq=False)
 class Draws:
     """What many calls of a seeding function returned."""
 
@@ -56,6 +56,11 @@ class Draws:
         return unordered(self.orders)
 
     @property
+    def is_countable(self) -> bool:
+        """Whether there are few enough outcomes to compare each one's count with its chance."""
+        return len(np.unique(self.X, axis=0)) <= FEW_POINTS
+
+    @property
     def repeats(self) -> bool:
         return any(len(set(rows)) < self.k for rows in self.sets)
 
@@ -68,7 +73,7 @@ def _calls_needed(n: int, k: int) -> int:
     """Only a few points have few enough outcomes to count each, so those get most calls."""
     if k == n or n > 3 * FEW_POINTS:
         return 40
-    return 1200 if n <= FEW_POINTS and k > 1 else 400
+    return 1000 if n <= FEW_POINTS and k > 1 else 400
 
 
 def draw(answer: Function, X: Array, k: int, rng: Generator) -> Draws | None:
@@ -100,14 +105,19 @@ def odds_of(rule: Rule, X: Array, k: int, *, skip_taken: bool = False, tries: in
             for row, share in enumerate(_best_of(tries, shares(weights), inertias)):
                 longer[(*path, row)] = chance * share
         paths = longer
-    return paths
+    first_copy = (table == 0).argmax(1)
+    return _regrouped(paths, lambda rows: first_copy[list(rows)].tolist())
 
 
 def unordered(tally: Tally) -> Tally:
     """The same tally, with the orders of each set of rows added together."""
+    return _regrouped(tally, sorted)
+
+
+def _regrouped(tally: Tally, rename: Function) -> Tally:
     totals: dict[tuple[int, ...], float] = defaultdict(float)
     for rows, amount in tally.items():
-        totals[tuple(sorted(rows))] += amount
+        totals[tuple(rename(rows))] += amount
     return dict(totals)
 
 
@@ -116,6 +126,14 @@ def fits(counts: Tally, odds: Tally) -> bool:
     outcomes = list({*odds, *counts})
     chances = np.clip([odds.get(rows, 0) for rows in outcomes], 0, 1)
     return is_plausible([counts.get(rows, 0) for rows in outcomes], chances)
+
+
+def fits_closely(counts: Tally, odds: Tally) -> bool:
+    """A stricter test (the G-test), since a doubt here withholds only a diagnosis."""
+    n = sum(counts.values())
+    own_odds = {rows: count / n for rows, count in counts.items()}
+    deviance = 2 * (likelihood(counts, own_odds) - likelihood(counts, odds))
+    return bool(deviance < len(counts) + 6 * np.sqrt(2 * len(counts)))
 
 
 def likelihood(counts: Tally, odds: Tally) -> float:

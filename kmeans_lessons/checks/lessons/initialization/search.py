@@ -30,20 +30,19 @@ def _judge_trap(trial: Trial) -> str | None:
         return "Give three different row numbers, each from 0 to 8."
     nine = data.nine_points()
     end = lloyd_path(nine, nine[_rows(trial).astype(int)])[-1]
-    if np.array_equal(np.bincount(nearest(nine, end)), [3, 3, 3]):
+    labels = nearest(nine, end)
+    if len(set(labels[:6])) == 1:
+        return None
+    if np.array_equal(np.bincount(labels), [3, 3, 3]):
         return "From these rows, Lloyd's algorithm finds the three groups."
-    return None
-
-
-def _escapes(trial: Trial) -> bool:
-    return "finds the three groups" in str(trial.problem)
+    return "From these rows, the two lower groups are not merged."
 
 
 trapped_start = Exercise(
     name="trapped_start",
     is_value=True,
     judge=_judge_trap,
-    praise="Once no label changes, no round can help, however poor the grouping.",
+    praise="No round can carry a centroid across empty space.",
     hints=(
         "A trap has two centroids in one group, and one centroid serving two groups.",
         "Which group is so far from the others that a spare centroid could never leave it?",
@@ -51,15 +50,16 @@ trapped_start = Exercise(
     ),
     mistakes=[
         Mistake(
-            "one-in-each",
-            "You gave each group its own centroid, which is the best start there is.",
-            when=lambda t: _escapes(t) and len(set(_rows(t) // 3)) == 3,
+            "escapes",
+            "From that start, the algorithm finds the three groups. Put a spare centroid where "
+            "the points of no other group can pull it away.",
+            when=lambda t: "finds the three groups" in str(t.problem),
         ),
         Mistake(
-            "escapes",
-            "That start looks bad, but the algorithm recovers: the points of another group pull "
-            "the spare centroid away. Put it where no other group can reach it.",
-            when=_escapes,
+            "border-only",
+            "That is a local minimum, but a mild one: only a border is misplaced. Make two "
+            "whole groups share one centroid.",
+            when=lambda t: "not merged" in str(t.problem),
         ),
     ],
 )
@@ -148,6 +148,12 @@ best_restart = Exercise(
             "judged-at-the-start",
             "You rank the starts before running them. A start that looks worse may end better.",
             like=lambda X, starts: _lowest(X, [min(starts, key=lambda s: _inertia(X, s))]),
+        ),
+        Mistake(
+            "underscore",
+            "The result of `lloyd` has `inertia` and `centroids`, with no underscore. "
+            "`inertia_` and `cluster_centers_` are scikit-learn's names.",
+            when=lambda t: getattr(t.error, "name", "") in ("inertia_", "cluster_centers_"),
         ),
         Mistake(
             "whole-result",

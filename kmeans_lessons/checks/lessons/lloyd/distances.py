@@ -8,6 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
+from ...compare import as_numbers, difference
 from ...exercise import Case, Exercise, Function, Mistake, Trial
 from ...geometry import (
     draw_clusters,
@@ -20,7 +21,17 @@ from ...geometry import (
 
 POINTS = np.array([[0.0, 0.0], [1.0, 2.0], [4.0, 0.5], [6.0, 5.0], [7.5, 3.0]])
 CENTROIDS = np.array([[1.0, 1.0], [3.0, 5.0], [7.0, 0.5]])
-SIZES = ((4, 2, 3), (5, 3, 1), (6, 1, 2), (4, 4, 4), (3, 5, 2), (1, 3, 2), (20, 4, 3), (30, 12, 7))
+SIZES = (
+    (4, 2, 3),
+    (5, 3, 1),
+    (6, 1, 2),
+    (4, 4, 4),
+    (3, 5, 2),
+    (1, 3, 2),
+    (20, 4, 3),
+    (30, 12, 7),
+    (8, 300, 2),
+)
 
 
 def _scattered(rng: Generator) -> Iterator[Case]:
@@ -133,11 +144,27 @@ def _misses_far_points(trial: Trial) -> bool:
     return far[wrong].all() and (len(set(got[wrong])) == 1 or (got == np.roll(got, 1))[wrong].all())
 
 
+def _with_a_tie(rng: Generator) -> Iterator[Case]:
+    yield from _scattered(rng)
+    X, centroids = points_and_centroids(rng, 7, 2, 2, whole=True)
+    yield np.vstack([2 * X, centroids.sum(0)]), 2 * centroids
+
+
+def _judge_labels(trial: Trial) -> str | None:
+    """Compare with the reference, but let a tie go either way."""
+    table, labels = squared(trial["X"], trial["centroids"]), as_numbers(trial.got, 1)
+    allowed = [np.flatnonzero(row == row.min()) for row in table]
+    if labels is not None and labels.shape == (len(table),) and all(map(np.isin, labels, allowed)):
+        return None
+    return difference(trial.got, trial.expected)
+
+
 assign_clusters = Exercise(
     name="assign_clusters",
     reference=nearest,
     examples=[(POINTS, CENTROIDS)],
-    cases=_scattered,
+    cases=_with_a_tie,
+    judge=_judge_labels,
     uses=["squared_distances"],
     from_scratch=True,
     picture=lambda ax, trial, labels: draw_clusters(ax, trial["X"], labels, trial["centroids"]),

@@ -48,14 +48,28 @@ def _loops(
     return [partial(loop, stop, *style) for stop in stops for style in styles]
 
 
+def _takes(X: Array, start: Array, rounds: int) -> bool:
+    """Whether the loop needs this many rounds or more, and meets no tie."""
+    path = lloyd_path(X, start)
+    return len(path) > rounds + 1 and not any(has_ties(X, centroids) for centroids in path)
+
+
 def _run(rng: Generator, n: int, k: int, d: int, rounds: int, whole: bool = False) -> Case:
-    """Points, and a start in one corner of them, that need this many rounds and meet no tie."""
+    """Points, and a start in one corner of them, that take this many rounds."""
     while True:
         X = rng.uniform(-20, 20, size=(n, d)).round(0 if whole else 2)
         X = X.astype(np.int64) if whole else X
         start = X[np.argsort(X.sum(1))[:k]]
-        path = lloyd_path(X, start, 100)
-        if len(path) > rounds + 1 and not any(has_ties(X, centroids) for centroids in path):
+        if _takes(X, start, rounds):
+            return X, start
+
+
+def _seesaw(rng: Generator) -> Case:
+    """Points and their mirror images: the border turns, but the clusters' sizes never change."""
+    while True:
+        half = (rng.normal(size=(10, 2)) * [9, 5]).round(2)
+        X, start = np.vstack([half, -half]), np.array([[0.5, 4.0], [-0.5, -4.0]])
+        if _takes(X, start, 3):
             return X, start
 
 
@@ -67,7 +81,10 @@ def _runs(rng: Generator) -> Iterator[Case]:
     yield *_run(rng, 12, 3, 2, rounds=3, whole=True), 50
     X, start = _run(rng, 60, 5, 1, rounds=14)
     yield from ((X, start, most) for most in (12, 100))
-    X, start = _run(rng, 10, 2, 2, rounds=3)
+    yield *_seesaw(rng), 50
+    emptied, shift = np.c_[[0.0, 5, 7, 20, 22, 26]], rng.integers(-9, 9)
+    yield emptied + shift, np.c_[[-3.0, 15, 28]] + shift, 50
+    X, start = _run(rng, 10, 2, 2, rounds=4)
     yield X, start[:1], 20
     yield X, np.vstack([start[:1], [[90.0, -80.0]], start[1:]]), 50
     yield np.vstack([X, X[:1] + 200]), np.vstack([start, X[:1] + 200]), 50
@@ -75,11 +92,8 @@ def _runs(rng: Generator) -> Iterator[Case]:
     yield np.column_stack([X, np.ones(10)]), np.column_stack([start, np.ones(2)]), 50
     yield X * 1e7, start * 1e7, 50
     # Moves of 3e-5 are small beside a usual tolerance, and large beside any rounding.
-    moves = [
-        np.abs(after - before).max() for before, after in pairwise(lloyd_path(X, start, 50)[:-1])
-    ]
+    moves = [np.abs(after - before).max() for before, after in pairwise(lloyd_path(X, start)[:-2])]
     yield X * 3e-5 / min(moves), start * 3e-5 / min(moves), 50
-    yield X, start, 10_000_000
 
 
 LINE = np.array([[0.0], [1.0], [2.0], [10.0], [11.0], [12.0]])

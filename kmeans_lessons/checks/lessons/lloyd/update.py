@@ -34,6 +34,7 @@ def _labelled(rng: Generator) -> Iterator[Case]:
     X, centroids = points_and_centroids(rng, 5, 2, 2)
     yield X[[0, 0, 0, 1, 2, 3, 3, 4]], np.array([0, 0, 0, 0, 1, 1, 1, 1]), centroids
     yield np.array([X[0], -X[0], X[1], X[2]]), np.array([0, 0, 1, 1]), centroids
+    yield np.array([X[0] * 0, X[1], X[0] * 0, X[2], X[3]]), np.array([1, 0, 1, 0, 0]), centroids
     yield X * 1e9, np.array([1, 0, 0, 1, 0]), centroids * 1e9
     yield X / 1e2, np.array([1, 0, 0, 1, 0]), centroids / 1e2
 
@@ -169,10 +170,11 @@ compute_inertia = Exercise(
     mistakes=[
         Mistake(
             "not-squared",
-            "You add up distances. Inertia adds up squared distances.",
+            "Nothing is squared in your sum. Inertia adds up squared distances.",
             like=(
                 lambda *case: np.sqrt(_errors(*case)).sum(),
                 lambda X, L, C: np.abs(X - C[L]).sum(),
+                lambda X, L, C: (X - C[L]).sum(),
             ),
         ),
         Mistake(
@@ -181,6 +183,7 @@ compute_inertia = Exercise(
             like=(
                 lambda *case: (_errors(*case) ** 2).sum(),
                 lambda *case: _errors(*case).sum() ** 2,
+                lambda X, L, C: ((X - C[L]) ** 4).sum(),
             ),
         ),
         Mistake(
@@ -195,7 +198,7 @@ compute_inertia = Exercise(
         Mistake(
             "all-centroids",
             "You count each point's distance to every centroid. Only its own centroid counts.",
-            like=lambda X, L, C: squared(X, C).sum(),
+            like=(lambda X, L, C: squared(X, C).sum(), lambda X, L, C: squared(X, C[L]).sum()),
         ),
         Mistake(
             "labels-ignored",
