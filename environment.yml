@@ -7,6 +7,7 @@ dependencies:
   - python>=3.11
   - make
   - pip
+  - alembic>=1.13
   - beautifulsoup4>=4.12
   - ipython>=8
   - ipywidgets>=8.1
@@ -15,6 +16,7 @@ dependencies:
   - jupytext>=1.17
   - lazy-loader>=0.4
   - llvmlite>=0.44
+  - markupsafe>=2.1
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbconvert>=7.16
@@ -25,8 +27,10 @@ dependencies:
   - pandas>=2.2
   - pillow>=11
   - psutil>=6
+  - pygments>=2.17
   - scikit-learn>=1.7
   - scipy>=1.14
+  - sqlalchemy>=2
   - threadpoolctl>=3.5
   - traitlets>=5.14
   - xlsxwriter>=3.2

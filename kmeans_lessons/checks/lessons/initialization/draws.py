@@ -84,7 +84,7 @@ _EITHER_START = [
         "rng-ignored",
         "Your draws do not come from `rng`, so nobody can repeat a run. Use its methods, not "
         "`np.random`, `random` or a new generator.",
-        when=lambda t: "same state" in t.problem,
+        when=lambda t: "same state" in str(t.problem),
     ),
 ]
 
@@ -132,9 +132,9 @@ random_centroids = Exercise(
 
 
 def _rival_odds(X: Array, k: int) -> Iterator[tuple[str, Tally]]:
-    for name, (_, rules) in {**WRONG_WEIGHTS, "uniform": ("", [_even])}.items():
-        for rule in rules:
-            yield from ((name, odds_of(rule, X, k, skip_taken=skip)) for skip in (False, True))
+    named = [(name, rule) for name, (_, rules) in WRONG_WEIGHTS.items() for rule in rules]
+    for name, rule in [*named, ("uniform", _even)]:
+        yield from ((name, odds_of(rule, X, k, skip_taken=skip)) for skip in (False, True))
     yield from (("greedy", odds_of(right_weights, X, k, tries=tries)) for tries in (2, 3, 4))
     to_origin = np.vecdot(X, X)
     yield "unfilled-rows", odds_of(lambda table: np.minimum(table.min(1), to_origin), X, k)

@@ -147,7 +147,7 @@ best_restart = Exercise(
         Mistake(
             "judged-at-the-start",
             "You rank the starts before running them. A start that looks worse may end better.",
-            like=lambda X, starts: _lowest(X, [min(starts, key=lambda s: _inertia(X, s))]),
+            like=lambda X, starts: lloyd_path(X, min(starts, key=lambda s: _inertia(X, s)))[-1],
         ),
         Mistake(
             "underscore",
