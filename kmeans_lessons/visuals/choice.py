@@ -89,10 +89,11 @@ class _Progress:
             self._show("")
 
     def _show(self, line: str) -> None:
-        if hasattr(get_ipython(), "kernel"):
-            # The output starts and ends empty, so that tools which compare outputs see no change.
+        shell: Any = get_ipython()
+        if not hasattr(shell, "kernel"):
+            print(line.ljust(len(self._line)), end="\r", file=sys.stderr, flush=True)
+        elif shell.get_parent().get("content", {}).get("allow_stdin"):
+            # Someone is watching. Tools that run a notebook unattended allow no input.
             self._handle = self._handle or display({}, raw=True, display_id=True)
             self._handle.update({"text/plain": line} if line else {}, raw=True)
-        else:
-            print(line.ljust(len(self._line)), end="\r", file=sys.stderr, flush=True)
         self._line = line

@@ -151,6 +151,16 @@ def as_bits(typing: Any, condition: Any) -> Any:
 
 
 @intrinsic
+def lowest_bit(typing: Any, bits: Any) -> Any:
+    """Return the position of the lowest bit that is set."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.cttz(values[0], cgutils.true_bit)
+
+    return bits(bits), generate
+
+
+@intrinsic
 def total(typing: Any, a: Any) -> Any:
     """Add the lanes up by halves, in the same order on every processor."""
 

@@ -10,30 +10,14 @@
 import math
 
 import numpy as np
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from .distances import CACHE_LINE, squared_distance
-from .lanes import (
-    LANES,
-    as_bits,
-    gather,
-    load,
-    maximum,
-    minimum,
-    multiply_add,
-    prefetch,
-    repeat,
-    sqrt,
-    store,
-    to_float32,
-    where,
-)
+from .distances import squared_distance
+from .lanes import LANES, as_bits, gather, load, lowest_bit, store
 from .running import helper, kernel
+from .search import LABEL, MARGIN, ROUNDING, TINY, screen, settle, write_weights
 from .sums import add_point
 
 BATCH = 32 * LANES
-ROUNDING = 1.25 * 2.0**-24  # One float32 rounding, with room to spare.
-TINY, HUGE = 1e-30, 1e30  # Beyond these, float32 is not trusted.
 SHRINK = np.float32(1 - 2.0**-22)  # Keeps a margin from being rounded up.
 
 
@@ -59,31 +43,57 @@ def relabel(
     """
     k, d = centroids.shape
     weights = np.empty((k + 1, d + 1), np.float32)
-    scratch = np.empty((d + 2, LANES), np.float32)
+    tile, exact_tile = np.empty((d, LANES), np.float32), np.empty((d, LANES), np.float64)
+    found = np.empty((2, LANES), np.float32)
     used_up = np.empty((k + 1, 1), np.float32)
     due = np.empty(BATCH + 2 * LANES, np.intp)
-    reach = _write_weights(weights, centroids, origin, zoom)
+    reach = write_weights(weights, centroids, origin, zoom)
     _write_used_up(used_up, previous, centroids, zoom)
 
     changed = 0
     while start < stop:
         start, n_due = _spend_margins(due, labels, margins, used_up, start, stop)
-        for first in range(0, n_due, LANES):
-            _screen(scratch, X, due[first:], origin, zoom, weights, reach)
-            for lane in range(LANES if first + LANES < n_due else n_due - first):
-                row = due[np.uintp(first + lane)]
-                label, margin = np.intp(scratch[d, lane]), scratch[d + 1, lane]
-                if not margin > 0:
-                    label, margin = _settle(X, row, centroids, zoom)
-                place = np.uintp(row) // np.uintp(LANES), np.uintp(row) % np.uintp(LANES)
-                old = np.intp(labels[place])
-                labels[place], margins[place] = label, margin
-                if label != old:
-                    changed += 1
-                    for cluster, sign in (label, 1), (old, -1):
-                        if cluster < sums.shape[1]:
-                            add_point(sums, counts, thread, cluster, X, row, sign)
+        for exact in False, True:
+            n_doubtful = 0
+            for first in range(0, n_due, LANES):
+                if exact:
+                    settle(found, exact_tile, X, due[first:], centroids, zoom)
+                else:
+                    screen(found, tile, X, due[first:], origin, zoom, weights, reach)
+                for lane in range(LANES if first + LANES < n_due else n_due - first):
+                    row = due[np.uintp(first + lane)]
+                    if exact or found[MARGIN, lane] > 0:
+                        changed += _record(
+                            found, lane, X, row, labels, margins, sums, counts, thread
+                        )
+                    else:
+                        due[np.uintp(n_doubtful)] = row
+                        n_doubtful += 1
+            n_due = n_doubtful
     return changed
+
+
+@helper
+def _record(
+    found: np.ndarray,
+    lane: int,
+    X: np.ndarray,
+    row: int,
+    labels: np.ndarray,
+    margins: np.ndarray,
+    sums: np.ndarray,
+    counts: np.ndarray,
+    thread: int,
+) -> bool:
+    """Store what was found for one point, move it between sums, and say if its label changed."""
+    place = np.uintp(row) // np.uintp(LANES), np.uintp(row) % np.uintp(LANES)
+    old, new = np.intp(labels[place]), np.intp(found[LABEL, lane])
+    labels[place], margins[place] = new, found[MARGIN, lane]
+    if new != old:
+        for cluster, sign in (new, 1), (old, -1):
+            if cluster < sums.shape[1]:
+                add_point(sums, counts, thread, cluster, X, row, sign)
+    return new != old
 
 
 @helper
@@ -107,31 +117,12 @@ def _spend_margins(
         n_real = LANES if start + LANES < stop else stop - start
         spent = ~as_bits(margin > 0) & ((1 << n_real) - 1)
         while spent:
-            due[np.uintp(n_due)] = start + trailing_zeros(spent)
+            due[np.uintp(n_due)] = start + lowest_bit(spent)
             n_due, spent = n_due + 1, spent & (spent - 1)
         start += LANES
     for padding in range(n_due, n_due + 2 * LANES):
         due[np.uintp(padding)] = stop - 1
     return start, n_due
-
-
-@helper
-def _write_weights(
-    weights: np.ndarray, centroids: np.ndarray, origin: np.ndarray, zoom: float
-) -> float:
-    """Write ``-2c`` then ``|c|²`` for each centroid and one out of reach; return the top |c|."""
-    k, d = centroids.shape
-    largest = 0.0
-    for j in range(k):
-        norm = 0.0
-        for feature in range(d):
-            value = (centroids[j, feature] - origin[feature]) * zoom
-            weights[j, feature], weights[k, feature] = -2 * value, 0
-            norm += value * value
-        weights[j, d] = norm
-        largest = norm if norm > largest else largest
-    weights[k, d] = np.inf
-    return math.sqrt(largest)
 
 
 @helper
@@ -150,66 +141,3 @@ def _write_used_up(
         other = second if used_up[j, 0] == np.float32(largest) else largest
         used_up[j, 0] = (used_up[j, 0] + other) * (1 + 8 * ROUNDING) + TINY
     used_up[k, 0] = 0
-
-
-@helper
-def _screen(
-    scratch: np.ndarray,
-    X: np.ndarray,
-    rows: np.ndarray,
-    origin: np.ndarray,
-    zoom: float,
-    weights: np.ndarray,
-    reach: float,
-) -> None:
-    """Write a label and a safe margin for each of ``rows`` in the last two rows of ``scratch``.
-
-    A centroid's score is its squared distance less ``|x|²``, which is the same for them all.
-    Only the first tile of ``rows`` is screened; the second is fetched meanwhile.
-    """
-    d = X.shape[1]
-    norm = label = repeat(np.float32(0))
-    for feature in range(d):
-        x = to_float32((gather(X, rows, feature) - origin[feature]) * zoom)
-        store(scratch, feature, x)
-        norm = multiply_add(x, x, norm)
-
-    for feature in range(0, d, CACHE_LINE):
-        for lane in range(LANES, 2 * LANES):
-            prefetch(X, rows[lane] * d + feature)
-
-    best = second = repeat(np.float32(HUGE))
-    for pair in range(weights.shape[0] // 2):
-        j = 2 * pair
-        a, b = repeat(weights[j, d]), repeat(weights[j + 1, d])
-        for feature in range(d):
-            x = load(scratch, feature)
-            a = multiply_add(x, weights[j, feature], a)
-            b = multiply_add(x, weights[j + 1, feature], b)
-        label = where(a < best, j, label)
-        best, second = minimum(a, best), minimum(maximum(best, a), second)
-        label = where(b < best, j + 1, label)
-        best, second = minimum(b, best), minimum(maximum(best, b), second)
-
-    # Only a centroid within `radius` of the origin can be a rival, so only its rounding counts.
-    length, rounding = sqrt(norm), (d + 8) * ROUNDING
-    radius = minimum(3 * (length + sqrt(maximum(second + norm, 0))), reach)
-    error = radius * (radius + 2 * length) * rounding + TINY
-    above = norm * (1 + rounding) + error
-    margin = (second - best - 2 * error) / (sqrt(second + above) + sqrt(best + above))
-    store(scratch, d, label)
-    store(scratch, d + 1, where(norm < HUGE, margin * (1 - 8 * ROUNDING), 0))
-
-
-@helper
-def _settle(X: np.ndarray, row: int, centroids: np.ndarray, zoom: float) -> tuple[int, np.float32]:
-    """Return one point's label and margin from float64 distances. Ties go to the lower label."""
-    label, best, second = 0, np.inf, np.inf
-    for j in range(centroids.shape[0]):
-        distance = squared_distance(X, row, centroids, j)
-        if distance < best:
-            label, best, second = j, distance, best
-        elif distance < second:
-            second = distance
-    margin = (math.sqrt(second) * (1 - 2 * ROUNDING) - math.sqrt(best)) * zoom
-    return label, np.float32(margin if margin < HUGE else HUGE)

@@ -88,9 +88,12 @@ def map_in_threads(
     """Yield ``job(item)`` for each item in order, doing several short jobs at once."""
     if threads == 1:
         yield from map(job, items)
-    else:
-        with ThreadPoolExecutor(threads, thread_name_prefix=THREAD_NAME) as pool:
-            yield from pool.map(job, items)
+        return
+    pool = ThreadPoolExecutor(threads, thread_name_prefix=THREAD_NAME)
+    try:
+        yield from pool.map(job, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 @cache
