@@ -1,0 +1,1 @@
+"""Time the clustering package beside its peers: ``python -m benchmarks.clustering --help``."""
