@@ -1,6 +1,5 @@
 """``choose_k``: the comparison of numbers of clusters, with its plot and a line of progress."""
 
-import base64
 import sys
 import time
 from collections.abc import Iterable
@@ -21,8 +20,8 @@ QUIET_SECONDS = 2.0
 PANELS = {
     "inertia": ("Inertia: look for a bend", "inertia"),
     "silhouette": ("Silhouette: higher is better", "mean silhouette"),
-    "calinski_harabasz": ("Calinski-Harabasz: higher is better", "variance ratio"),
-    "gap": ("Gap statistic: above 0 beats noise", "gap, with standard error"),
+    "calinski_harabasz": ("Calinski-Harabasz: higher is better", "CH index"),
+    "gap": ("Gap statistic: above 0 beats noise", "gap (bars: its uncertainty)"),
 }
 
 
@@ -53,7 +52,7 @@ class PlottedChoice(Choice):
         self.plot(figure.subplots(2, 2))
         figure.suptitle(self.reason, fontsize="medium", wrap=True)
         alt = f"Inertia, silhouette, Calinski-Harabasz and gap against k. {self.reason}"
-        return base64.b64encode(as_png(figure)).decode(), {"alt": alt}
+        return as_png(figure), {"alt": alt}
 
 
 def choose_k(

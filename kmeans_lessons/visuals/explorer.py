@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import html
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 import ipywidgets
 from matplotlib.figure import Figure
 
-from .style import as_png
+from .style import DPI, as_png
 
 
 def slider(description: str, options: Any, value: Any = None) -> ipywidgets.SelectionSlider:
@@ -45,9 +46,9 @@ class Explorer(ipywidgets.VBox):
         self.caption = caption
         self.columns = columns
         self.controls = controls
-        self.picture = ipywidgets.Image(format="png", tooltip=caption, layout={"max_width": "100%"})
+        self.picture = ipywidgets.HTML()
         self.toolbar = ipywidgets.HBox(list(controls.values()), layout={"flex_flow": "row wrap"})
-        self._render = lru_cache(maxsize=128)(lambda **values: as_png(self.figure(**values)))
+        self._render = lru_cache(maxsize=128)(self._image)
         for control in controls.values():
             control.observe(self._redraw, names="value")
         self._redraw()
@@ -62,6 +63,14 @@ class Explorer(ipywidgets.VBox):
             *figure.subplots(1, self.columns, squeeze=False, gridspec_kw=margins)[0], **values
         )
         return figure
+
+    def _image(self, **values: Any) -> str:
+        figure = self.figure(**values)
+        width, height = figure.get_size_inches() * DPI
+        return (
+            f'<img alt="{html.escape(self.caption)}" width="{width:.0f}" height="{height:.0f}" '
+            f'style="max-width: 100%; height: auto" src="data:image/png;base64,{as_png(figure)}">'
+        )
 
     def _redraw(self, _change: object = None) -> None:
         self.picture.value = self._render(**{name: c.value for name, c in self.controls.items()})

@@ -62,11 +62,11 @@ def axes_or_new(ax: Axes | None) -> Axes:
     return panels() if ax is None else ax
 
 
-def as_png(figure: Figure) -> bytes:
-    """The figure on a white ground, which reads in a light theme and in a dark one."""
+def as_png(figure: Figure) -> str:
+    """The figure in base 64, on a white ground, which reads in a light theme and in a dark one."""
     buffer = io.BytesIO()
     figure.savefig(buffer, format="png", dpi=DPI, facecolor="white", metadata={"Software": None})
-    return buffer.getvalue()
+    return base64.b64encode(buffer.getvalue()).decode()
 
 
 def show(caption: str, figure: Figure | None = None) -> None:
@@ -78,6 +78,6 @@ def show(caption: str, figure: Figure | None = None) -> None:
 
         figure = plt.gcf()
         plt.close(figure)
-    picture = {"image/png": base64.b64encode(as_png(figure)).decode(), "text/plain": "<Figure>"}
+    picture = {"image/png": as_png(figure), "text/plain": "<Figure>"}
     display(picture, metadata={"image/png": {"alt": caption}}, raw=True)
     display({"text/markdown": f"*{caption}*", "text/plain": caption}, raw=True)

@@ -26,7 +26,7 @@ def test_histograms_hold_every_row_on_the_scale_that_kmeans_sees():
     axes = plot_features(PREPARED, axes=Figure().subplots(1, 2))
     assert [sum(bar.get_height() for bar in ax.patches) for ax in axes] == [20, 20]
     assert [ax.get_xscale() for ax in axes] == ["linear", "log"]
-    assert as_png(axes[0].figure).startswith(b"\x89PNG")
+    assert as_png(axes[0].figure).startswith("iVBORw0KGgo")
 
 
 def test_profiles_mark_the_medians_in_the_original_units():
@@ -51,7 +51,7 @@ def test_the_scatter_has_each_clusters_rows():
 
 def test_the_widget_redraws_for_another_preparation():
     explorer = explore_preparations({"log": PREPARED, "raw": data.prepare(TABLE, log=[])}, *TABLE)
-    before = bytes(explorer.picture.value)
+    before = explorer.picture.value
     explorer.controls["option"].value = "raw"
-    assert bytes(explorer.picture.value) != before
+    assert explorer.picture.value != before
     assert len(explorer.figure(option="raw", k=3).axes[0].collections) == 3
