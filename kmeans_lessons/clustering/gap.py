@@ -11,7 +11,8 @@ from .points import Points, distinct_rows
 from .runs import best_run
 from .swaps import directed_swaps
 
-N_REFERENCES = 10
+REFERENCE_ROWS = 6_000  # Small sets of noise vary most, so they get more copies.
+FEWEST_REFERENCES, MOST_REFERENCES = 10, 30
 MAX_ROUNDS = 30
 
 
@@ -26,7 +27,8 @@ class GapStatistic:
         spreads = spreads[: max(1, np.count_nonzero(spreads > 1e-9 * spreads[0]))]
         self.n_rows = len(X)
         self._rng, self._data = rng, Points(centred)
-        self._references = [Points(_noise(len(X), spreads, rng)) for _ in range(N_REFERENCES)]
+        copies = min(max(FEWEST_REFERENCES, REFERENCE_ROWS // len(X)), MOST_REFERENCES)
+        self._references = [Points(_noise(len(X), spreads, rng)) for _ in range(copies)]
 
     def at(self, k: int) -> tuple[float, float]:
         """Return the gap at k, and its standard error."""
@@ -35,7 +37,7 @@ class GapStatistic:
         if k >= self.n_rows:
             return np.nan, np.nan
         noise = np.log([self._inertia(reference, k) for reference in self._references])
-        error = float(noise.std(ddof=1) * np.sqrt(1 + 1 / N_REFERENCES))
+        error = float(noise.std(ddof=1) * np.sqrt(1 + 1 / len(noise)))
         if len(distinct_rows(self._data.values, k + 1)) <= k:
             return np.inf, error
         return float(noise.mean() - np.log(self._inertia(self._data, k))), error

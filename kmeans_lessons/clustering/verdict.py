@@ -12,7 +12,7 @@ CRITERIA: dict[Any, str] = {
     "silhouette": "silhouette",
     "gap": "gap",
 }
-CLEAR_ERRORS, CLEAR_ALLOWANCE = 3.0, 0.01  # What a gap must pass to be more than chance.
+CLEAR_ERRORS, CLEAR_ALLOWANCE = 3.5, 0.01  # What a gap must pass to be more than chance.
 SHARP_BEND = 3.0  # How much faster inertia falls before a sharp elbow than after it.
 CLOSE = 0.15  # Two values of k that differ by this share tell the same story.
 
@@ -39,10 +39,14 @@ def verdict(table: pd.DataFrame, gap: GapStatistic) -> tuple[int, str]:
             return 1, warning.strip()
 
     peaks = usable[list(CRITERIA)].dropna(axis=1, how="all").idxmax().to_dict()
-    best = _vote(table, peaks)
+    falls = -table["inertia"].diff() / table.index.to_series().diff()
+    is_sharp = bool((falls > SHARP_BEND * falls.shift(-1))[peaks["gap"]])
+    if not is_sharp:
+        peaks["gap"] = _first_plateau(usable["gap"], errors.median())
+    best = _vote(peaks, is_sharp)
     backers = _listed([CRITERIA[column] for column, k in peaks.items() if k == best])
     others = [f"{CRITERIA[column]} prefers {k}" for column, k in peaks.items() if k != best]
-    reason = f"k = {best}: {backers} all peak there."
+    reason = f"k = {best}: {backers} all agree."
     if others:
         reason = f"k = {best} by {backers}, but the criteria disagree: {_listed(others)}."
     if best == high and table["inertia"][best] > 0 or best == low > 2:
@@ -56,16 +60,21 @@ def _is_clear(gaps: float | pd.Series, errors: float | pd.Series) -> bool:
     return bool(np.any(gaps > CLEAR_ERRORS * errors + CLEAR_ALLOWANCE))
 
 
-def _vote(table: pd.DataFrame, peaks: dict[Any, int]) -> int:
+def _first_plateau(gaps: pd.Series, error: float) -> int:
+    """Return the first k where the gap stops rising, unless a later gap is clearly higher."""
+    has_stopped = ~(gaps.shift(-1) > gaps + error)
+    is_high = gaps >= gaps.max() - CLEAR_ERRORS * np.sqrt(2) * error
+    return int(gaps.index[has_stopped & is_high][0])
+
+
+def _vote(peaks: dict[Any, int], gap_is_sharp: bool) -> int:
     """Take the middle of the three peaks, but let each criterion lead where it is strong.
 
     With many features the other two lean to k = 2, so the gap wins if a sharp elbow backs it.
     Between near neighbours, Calinski-Harabasz is the finest judge: it is never sampled.
     """
     middle = sorted(peaks.values())[len(peaks) // 2]
-    falls = -table["inertia"].diff() / table.index.to_series().diff()
-    is_sharp = falls > SHARP_BEND * falls.shift(-1)
-    if is_sharp[peaks["gap"]] and peaks["gap"] > middle:
+    if gap_is_sharp and peaks["gap"] > middle:
         middle = peaks["gap"]
     finest = peaks["calinski_harabasz"]
     return finest if abs(finest - middle) <= CLOSE * middle else middle

@@ -1,5 +1,6 @@
 """``choose_k``: the comparison of numbers of clusters, with its plot and a line of progress."""
 
+import base64
 import sys
 import time
 from collections.abc import Iterable
@@ -17,11 +18,12 @@ from ..clustering.inputs import Seed
 from .style import GREY, PALETTE, as_png, panels
 
 QUIET_SECONDS = 2.0
+KEY = "The dashed line is the chosen k. Bars show the gap's chance error (one standard error)."
 PANELS = {
     "inertia": ("Inertia: look for a bend", "inertia"),
     "silhouette": ("Silhouette: higher is better", "mean silhouette"),
     "calinski_harabasz": ("Calinski-Harabasz: higher is better", "CH index"),
-    "gap": ("Gap statistic: above 0 beats noise", "gap (bars: its uncertainty)"),
+    "gap": ("Gap statistic: above 0 beats noise", "gap"),
 }
 
 
@@ -51,8 +53,9 @@ class PlottedChoice(Choice):
         figure = Figure(figsize=(9.6, 5.6), layout="constrained")
         self.plot(figure.subplots(2, 2))
         figure.suptitle(self.reason, fontsize="medium", wrap=True)
+        figure.supxlabel(KEY, fontsize="small")
         alt = f"Inertia, silhouette, Calinski-Harabasz and gap against k. {self.reason}"
-        return as_png(figure), {"alt": alt}
+        return base64.b64encode(as_png(figure)).decode(), {"alt": alt}
 
 
 def choose_k(
