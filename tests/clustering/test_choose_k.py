@@ -23,7 +23,7 @@ def four():
 
 def test_clear_clusters_get_a_plain_answer(four):
     assert four.best_k == 4
-    assert four.reason == "k = 4: Calinski-Harabasz, silhouette and gap all peak there."
+    assert four.reason == "k = 4: Calinski-Harabasz, silhouette and gap all agree."
 
 
 def test_the_table_holds_each_criterion(four):
