@@ -11,7 +11,7 @@ import numpy as np
 from .. import clustering
 from .clusters import plot_clusters, plot_curve
 from .explorer import Explorer, slider
-from .style import GREY, colours
+from .style import GREY, PALETTE, colours
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -55,16 +55,18 @@ def plot_step(walk: Walk, number: int, *, ax: Axes | None = None) -> Axes:
     labels = _squared(batch, walk.centroids[number - 1]).argmin(axis=1)
     title = f"Step {number}: inertia {walk.inertias[number]:,.1f}"
     ax = plot_clusters(walk.points, centroids=walk.centroids[number], title=title, ax=ax)
-    ax.collections[0].set_alpha(0.25)
+    others, crosses = ax.collections
+    others.set_alpha(0.25)
+    crosses.set(sizes=[60])
     x, y = batch.T
-    ax.scatter(x, y, s=26, c=colours(labels), edgecolors="white", linewidths=0.4, zorder=3)
+    ax.scatter(x, y, s=20, c=colours(labels), edgecolors="white", linewidths=0.4, zorder=6)
     paths = walk.centroids[: number + 1]
     ax.plot(paths[:, :, 0], paths[:, :, 1], color="black", linewidth=1, zorder=4)
     return ax
 
 
 def plot_progress(walk: Walk, *, ax: Axes | None = None) -> Axes:
-    """The inertia after each step, above the level that Lloyd's algorithm reaches."""
+    """The inertia after each step, with its rises marked, above the level that Lloyd reaches."""
     title = f"Batches of {walk.batches.shape[1]}"
     steps = range(len(walk.inertias))
     ax = plot_curve(
@@ -72,6 +74,9 @@ def plot_progress(walk: Walk, *, ax: Axes | None = None) -> Axes:
     )
     level = clustering.lloyd(walk.points, walk.centroids[0]).inertia
     ax.axhline(level, color=GREY, linestyle="--", label=f"Lloyd from the same start: {level:,.1f}")
+    rises = np.flatnonzero(np.diff(walk.inertias) > 0) + 1
+    label = f"steps that raised it: {len(rises)}"
+    ax.scatter(rises, walk.inertias[rises], marker="^", color=PALETTE[5], zorder=3, label=label)
     ax.set_ylim(0, 1.2 * walk.inertias.max())
     ax.legend(loc="upper right")
     return ax

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from numpy.typing import ArrayLike, NDArray
 
-CHANNELS = (("red", PALETTE[5], "-"), ("green", PALETTE[2], "--"), ("blue", PALETTE[0], ":"))
+CHANNELS = {"red": PALETTE[5], "green": PALETTE[2], "blue": PALETTE[0]}
 PALETTE_SIZES = (1, 2, 3, 4, 6, 8, 12, 16, 24, 32)
 SAMPLE_SIZE = 3000
 
@@ -38,14 +38,17 @@ def plot_photo(photo: ArrayLike, *, title: str = "", ax: Axes | None = None) -> 
 
 
 def plot_channels(photo: ArrayLike, *, title: str = "", ax: Axes | None = None) -> Axes:
-    """A histogram of the values in each of a photo's three channels."""
+    """A histogram of each of a photo's three channels, one above another and on one scale."""
     ax = axes_or_new(ax)
-    for channel, (name, colour, dashes) in zip(_as_photo(photo).T, CHANNELS, strict=True):
-        counts, edges = np.histogram(channel, bins=64, range=(0, 256))
-        ax.stairs(counts, edges, color=colour, linestyle=dashes, linewidth=1.5, label=name)
-    ax.set(xlabel="value", ylabel="pixels")
+    edges = np.linspace(0, 256, 65)
+    counts = np.array([np.histogram(channel, edges)[0] for channel in _as_photo(photo).T])
+    floors = (2, 1, 0)
+    for row, floor, colour in zip(counts / counts.max(), floors, CHANNELS.values(), strict=True):
+        ax.stairs(floor + 0.9 * row, edges, baseline=floor, fill=True, color=colour)
+        ax.axhline(floor, color=colour, linewidth=0.6)
+    ax.set_yticks(np.add(floors, 0.45), list(CHANNELS))
+    ax.set(xlabel="value", ylabel="pixels", ylim=(0, 3))
     ax.set_title(title, fontsize=11)
-    ax.legend()
     return ax
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,6 +10,7 @@ from scipy.optimize import linear_sum_assignment
 from sklearn.metrics import adjusted_rand_score
 
 from .clusters import plot_cells, plot_clusters
+from .style import panels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -48,6 +50,23 @@ def plot_scored(
     ax = plot_clusters(X, renumbered, centroids, title=title, **options)
     if centroids is not None:
         plot_cells(np.asarray(centroids)[np.argsort(partners[: numbers.max() + 1])], ax=ax)
+    return ax
+
+
+def plot_score_table(
+    scores: Mapping[str, Sequence[float]], methods: Sequence[str], *, ax: Axes | None = None
+) -> Axes:
+    """A shaded table of adjusted Rand indices: a named row for each data set, a column a method."""
+    ax = panels(height=3.2) if ax is None else ax
+    table = np.array(list(scores.values()))
+    ax.imshow(table, cmap="Blues", vmin=0, vmax=1.1, aspect="auto")
+    for (row, column), score in np.ndenumerate(table):
+        ink = "white" if score > 0.65 else "black"
+        ax.text(column, row, f"{score:z.2f}", color=ink, ha="center", va="center")
+    ax.set_xticks(range(len(methods)), methods)
+    ax.set_yticks(range(len(scores)), list(scores))
+    ax.set(xlabel="method", ylabel="data")
+    ax.set_title("Adjusted Rand index", fontsize=11)
     return ax
 
 

@@ -21,10 +21,21 @@ ALARM = PALETTE[5]
 
 
 def plot_border(
-    classifier: Any, X: ArrayLike, classes: ArrayLike, *, title: str = "", ax: Axes | None = None
+    classifier: Any,
+    X: ArrayLike,
+    classes: ArrayLike,
+    landmarks: ArrayLike | None = None,
+    *,
+    title: str = "",
+    ax: Axes | None = None,
 ) -> Axes:
-    """Points of classes 0 and 1, over the regions where a fitted classifier predicts each."""
-    ax = plot_clusters(X, classes, title=title, ax=ax)
+    """Points of classes 0 and 1, over the regions where a fitted classifier predicts each.
+
+    ``landmarks`` are centroids, marked with small crosses since there may be many.
+    """
+    ax = plot_clusters(X, classes, landmarks, title=title, ax=ax)
+    if landmarks is not None:
+        ax.collections[-1].set(sizes=[50], linewidth=0.6)
     across, up = np.meshgrid(np.linspace(*ax.get_xlim(), 80), np.linspace(*ax.get_ylim(), 80))
     grid = np.column_stack([across.ravel(), up.ravel()])
     chance = classifier.predict_proba(grid)[:, 1].reshape(across.shape)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -14,7 +14,7 @@ from sklearn.neighbors import KDTree
 from .clusters import plot_clusters
 from .explorer import Explorer, slider
 from .known_groups import plot_scored
-from .style import PALETTE
+from .style import PALETTE, axes_or_new, panels
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -25,18 +25,23 @@ STRETCHES = (1, 2, 3, 4, 5, 6, 8, 10)
 SPACINGS = (6, 9, 12)
 
 
+def plot_beside_truth(X: ArrayLike, groups: ArrayLike, axes: Sequence[Axes] | None = None) -> None:
+    """The true groups, and as many clusters from the best of ten starts of k-means."""
+    model = KMeans(len(np.unique(groups)), n_init=10, random_state=0).fit(X)
+    left, right = panels(2, height=3.3) if axes is None else axes
+    plot_clusters(X, groups, title="The true groups", ax=left)
+    plot_scored(X, model.labels_, groups, "K-means", centroids=model.cluster_centers_, ax=right)
+
+
 def plot_stretched(stretch: float, axes: Sequence[Axes], spacing: float = 6) -> None:
     """Three blobs, one above another and stretched sideways, beside k-means's clusters of them."""
     points, groups = make_blobs(300, centers=[[0, -spacing], [0, 0], [0, spacing]], random_state=0)
     points[:, 0] *= stretch
-    model = KMeans(3, n_init=10, random_state=0).fit(points)
-    left, right = axes
-    plot_clusters(points, groups, title=f"Three groups, stretched × {stretch:g}", ax=left)
     reach = max(spacing + 4, 0.7 * np.abs(points[:, 0]).max())
     for ax in axes:
         ax.set(xlim=(-1.5 * reach, 1.5 * reach), ylim=(-reach, reach))
-    centroids = model.cluster_centers_
-    plot_scored(points, model.labels_, groups, "K-means", centroids=centroids, ax=right)
+    plot_beside_truth(points, groups, axes)
+    axes[0].set_title(f"Three groups, stretched × {stretch:g}", fontsize=11)
 
 
 def explore_stretch() -> Explorer:
@@ -50,6 +55,17 @@ def explore_stretch() -> Explorer:
     )
 
 
+def plot_heaps(x: ArrayLike, heights: Mapping[str, ArrayLike], *, ax: Axes | None = None) -> Axes:
+    """The named heaps of a mixture with one feature, each as a shaded curve."""
+    ax = axes_or_new(ax)
+    for (name, height), colour in zip(heights.items(), PALETTE, strict=False):
+        ax.fill_between(x, height, facecolor=(colour, 0.3), edgecolor=colour, label=name)
+    ax.set(xlabel="feature 1", ylabel="height")
+    ax.set_title("The heaps of a mixture", fontsize=11)
+    ax.legend()
+    return ax
+
+
 def plot_ellipses(mixture: GaussianMixture, *, ax: Axes) -> Axes:
     """Outline each bell of a mixture with full covariances, two standard deviations out."""
     for mean, covariance in zip(mixture.means_, mixture.covariances_, strict=True):
@@ -57,6 +73,7 @@ def plot_ellipses(mixture: GaussianMixture, *, ax: Axes) -> Axes:
         width, height = 4 * np.sqrt(variances)
         angle = np.degrees(np.arctan2(directions[1, 0], directions[0, 0]))
         ax.add_patch(Ellipse(mean, width, height, angle=angle, fill=False, zorder=3))
+    ax.set_adjustable("datalim")
     return ax
 
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -17,12 +17,17 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
+def plot_by_k(ks: ArrayLike, values: ArrayLike, measure: str, **options: Any) -> Axes:
+    """A measure against the number of clusters. The options are those of `plot_curve`."""
+    return plot_curve(ks, values, xlabel="number of clusters, k", ylabel=measure, **options)
+
+
 def plot_elbow(ks: ArrayLike, inertias: ArrayLike, *, ax: Axes | None = None) -> Axes:
     """Inertia against rising k, the line that joins its ends, and the deepest drop below that."""
     x, y = np.asarray(ks), np.asarray(inertias, dtype=float)
     bend = clustering.elbow(x, y)
     title = f"k from {x[0]} to {x[-1]}: " + ("no elbow" if bend is None else f"elbow at {bend}")
-    ax = plot_curve(x, y, xlabel="number of clusters, k", ylabel="inertia", title=title, ax=ax)
+    ax = plot_by_k(x, y, "inertia", title=title, ax=ax)
     ends = x[[0, -1]], y[[0, -1]]
     ax.plot(*ends, color=GREY, linestyle="--")
     if bend is not None:

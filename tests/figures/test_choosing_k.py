@@ -61,7 +61,10 @@ def test_on_iris_the_silhouette_picks_two_and_calinski_harabasz_three():
     for score, peak in (silhouette_score, 2), (calinski_harabasz, 3):
         scores = by_k(score, IRIS)
         assert max(scores, key=scores.get) == peak
-    assert "disagree" in choose_k(IRIS, random_state=0).reason
+    choice = choose_k(IRIS, random_state=0)
+    assert choice.best_k == 3
+    assert "disagree" in choice.reason
+    assert choice.table["gap"][8] > choice.table["gap"][3]
 
 
 def test_noise_has_a_best_silhouette_and_no_clusters():

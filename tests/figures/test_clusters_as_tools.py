@@ -28,7 +28,7 @@ def test_centroids_make_better_features_for_the_moons_than_coordinates_do(seed):
         for features in (
             np.asarray,
             few.transform,
-            lambda X: rbf_kernel(X, few.cluster_centers_, gamma=4),
+            lambda X: rbf_kernel(X, few.cluster_centers_, gamma=1 / (2 * 0.4**2)),
             many.transform,
         )
     )

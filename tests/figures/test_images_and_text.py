@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.cluster import KMeans
 from sklearn.datasets import load_digits
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer, TfidfVectorizer
 from sklearn.metrics import adjusted_rand_score
@@ -36,7 +37,7 @@ def test_kmeans_is_safe_from_the_uint8_trap():
 @each_seed
 def test_more_prototypes_are_purer(seed):
     images, digits = load_digits(return_X_y=True)
-    tables = (pd.crosstab(kmeans(images, k, random_state=seed).labels, digits) for k in (10, 40))
+    tables = (pd.crosstab(kmeans(images, k, random_state=seed).labels, digits) for k in (10, 20))
     few, many = (table.max(axis=1).sum() / len(images) for table in tables)
     assert 0.7 < few < 0.85 < many
 
@@ -47,14 +48,25 @@ def test_more_prototypes_are_purer(seed):
     [
         (CountVectorizer(), False),
         (TfidfVectorizer(norm=None), False),
+        (TfidfVectorizer(use_idf=False), False),
         (TfidfVectorizer(), True),
         (TfidfVectorizer(stop_words="english"), True),
     ],
 )
-def test_topics_appear_once_the_rows_are_normalised(vectoriser, finds_topics, seed):
+def test_topics_appear_once_the_rows_are_weighed_and_normalised(vectoriser, finds_topics, seed):
     X = vectoriser.fit_transform(DOCUMENTS["text"]).toarray()
     score = adjusted_rand_score(DOCUMENTS["topic"], kmeans(X, 4, random_state=seed).labels)
     assert score > 0.9 if finds_topics else score < 0.3
+
+
+@each_seed
+def test_scikit_learn_comes_close_only_without_stop_words(seed):
+    def score(stop_words):
+        X = TfidfVectorizer(stop_words=stop_words).fit_transform(DOCUMENTS["text"])
+        labels = KMeans(4, n_init=10, random_state=seed).fit_predict(X)
+        return adjusted_rand_score(DOCUMENTS["topic"], labels)
+
+    assert score(None) < 0.6 < score("english")
 
 
 def test_the_formula_given_for_scikit_learn_is_its_own():

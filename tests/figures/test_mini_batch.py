@@ -9,17 +9,20 @@ from kmeans_lessons import data, kmeans, lloyd, minibatch_kmeans
 from kmeans_lessons.visuals.batches import walk_batches
 
 BLOBS = data.load_blobs().to_numpy()
-START = np.array([[0.9, 2.9], [0.1, 0.5], [1.4, 0.9], [2.1, 2.3], [3.3, 2.5]])
+START = np.array([[1.2, 2.2], [1.2, 1.8], [1.5, 2.1], [1.7, 2.3], [1.8, 2.6]])
 
 
-@pytest.mark.parametrize(("batch_size", "per_cent", "luck"), [(10, 6.9, 2.5), (1024, 2.3, 1.5)])
-def test_mini_batch_has_a_price_on_the_digits(batch_size, per_cent, luck):
+def test_mini_batch_has_a_price_on_the_digits():
     """Medians of ten runs, which vary with the draws that a version of scikit-learn makes."""
-    digits, seeds = load_digits().data, range(10)
-    full = [KMeans(10, random_state=seed) for seed in seeds]
-    mini = [MiniBatchKMeans(10, batch_size=batch_size, random_state=seed) for seed in seeds]
-    usual, quick = (np.median([run.fit(digits).inertia_ for run in runs]) for runs in (full, mini))
-    assert 100 * (quick / usual - 1) == pytest.approx(per_cent, abs=luck)
+    digits = load_digits().data
+
+    def inertia(kind, **settings):
+        runs = (kind(10, random_state=seed, **settings) for seed in range(10))
+        return np.median([run.fit(digits).inertia_ for run in runs])
+
+    usual = inertia(KMeans)
+    assert inertia(MiniBatchKMeans, batch_size=10) / usual == pytest.approx(1.069, abs=0.025)
+    assert inertia(MiniBatchKMeans, batch_size=1024) / usual == pytest.approx(1.023, abs=0.015)
 
 
 def test_scikit_learn_keeps_running_means():
@@ -28,10 +31,12 @@ def test_scikit_learn_keeps_running_means():
     assert model.cluster_centers_.item() == pytest.approx(4)
 
 
-def test_a_step_can_raise_the_inertia_and_the_last_is_a_little_above_lloyds():
-    inertias = walk_batches(BLOBS, START, 5).inertias
-    assert (np.diff(inertias) > 0).any()
-    assert 1 < inertias[-1] / lloyd(BLOBS, START).inertia < 1.1
+def test_small_batches_often_raise_the_inertia_and_only_larger_ones_reach_lloyds():
+    small, larger = (walk_batches(BLOBS, START, size).inertias for size in (5, 50))
+    assert (walk_batches(BLOBS, START, 5).centroids[-1] == START).all(axis=1).sum() == 1
+    level = lloyd(BLOBS, START).inertia
+    assert np.sum(np.diff(small) > 0) >= 5
+    assert level < larger[-1] < 1.05 * level < 1.5 * level < small[-1]
 
 
 def test_lloyd_finds_both_clusters_from_the_start_that_an_order_can_starve():

@@ -5,10 +5,11 @@ import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 from sklearn.cluster import KMeans
+from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
-from sklearn.metrics import adjusted_rand_score, silhouette_score
+from sklearn.metrics import adjusted_rand_score, pair_confusion_matrix, silhouette_score
 from sklearn.neighbors import NearestNeighbors
-from sklearn.preprocessing import scale
+from sklearn.preprocessing import StandardScaler, scale
 
 from kmeans_lessons import data
 from kmeans_lessons.checks import find_exercise
@@ -22,8 +23,25 @@ def birds():
 
 
 def test_the_dropped_birds_have_no_measurement_at_all():
-    gaps = data.load_penguins()[FEATURES].isna().sum(axis=1)
-    assert gaps[gaps > 0].tolist() == [4, 4]
+    blanks = data.load_penguins()[FEATURES].isna().sum(axis=1)
+    assert blanks[blanks > 0].tolist() == [4, 4]
+
+
+def test_two_pairs_in_five_are_apart_in_the_species_and_in_random_labels(birds):
+    guesses = np.random.default_rng(2).integers(3, size=len(birds))
+    pairs = pair_confusion_matrix(birds["species"], guesses)
+    assert round(pairs[0, 0] / pairs.sum(), 1) == 0.4
+
+
+def test_the_scaler_copes_with_a_constant_that_rounding_gives_a_spread():
+    constant = np.full((3, 1), 0.1)
+    assert constant.std() > 0
+    assert np.allclose(StandardScaler().fit_transform(constant), 0)
+
+
+def test_petal_length_varies_most_and_sepal_width_least():
+    spreads = load_iris(as_frame=True).data.std()
+    assert (spreads.idxmax(), spreads.idxmin()) == ("petal length (cm)", "sepal width (cm)")
 
 
 def test_the_worked_example_of_the_index():

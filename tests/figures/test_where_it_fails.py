@@ -25,6 +25,14 @@ def test_a_better_search_does_not_find_the_ellipsoids():
     assert adjusted_rand_score(data.ellipsoid_labels(), labels) < 0.75
 
 
+def test_a_mixture_finds_the_ellipsoids_and_hdbscan_the_rings():
+    mixture = GaussianMixture(5, n_init=10, init_params="k-means++", random_state=0)
+    labels = mixture.fit_predict(data.load_ellipsoids())
+    assert adjusted_rand_score(data.ellipsoid_labels(), labels) > 0.95
+    X, groups = make_circles(400, factor=0.4, noise=0.05, random_state=0)
+    assert adjusted_rand_score(groups, HDBSCAN(min_cluster_size=10, copy=True).fit_predict(X)) == 1
+
+
 def test_large_group_is_halved_and_the_small_ones_merged():
     X, groups = make_blobs([800, 20, 20], centers=[[0, 0], [7, 3], [7, -3]], random_state=0)
     labels = fit(X, 3).labels_

@@ -41,7 +41,11 @@ def test_a_step_shows_its_own_batch_and_the_paths_up_to_it():
 
 def test_progress_is_drawn_above_lloyds_level():
     walk = walk_batches(NINE, START, 4)
-    curve, level = plot_progress(walk, ax=Figure().subplots()).lines
+    ax = plot_progress(walk, ax=Figure().subplots())
+    curve, level = ax.lines
+    marked = ax.collections[0].get_offsets()[:, 0].tolist()
+    assert marked
+    assert marked == [s for s in range(1, 31) if walk.inertias[s] > walk.inertias[s - 1]]
     np.testing.assert_array_equal(curve.get_ydata(), walk.inertias)
     assert level.get_ydata()[0] == lloyd(NINE, START).inertia
 

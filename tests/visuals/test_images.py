@@ -33,12 +33,11 @@ def test_a_table_of_pixels_is_not_taken_for_a_photo(draw):
 
 def test_each_channel_has_its_own_histogram(ax):
     plot_channels(np.full((2, 5, 3), [255, 0, 100], dtype=np.uint8), ax=ax)
-    counts = {steps.get_label(): steps.get_data().values for steps in ax.patches}
-    assert {name: (row.argmax(), row.max()) for name, row in counts.items()} == {
-        "red": (63, 10),
-        "green": (0, 10),
-        "blue": (25, 10),
-    }
+    peaks = {steps.get_data().values.argmax(): steps.get_data() for steps in ax.patches}
+    ticks = {tick.get_text(): tick.get_position()[1] for tick in ax.get_yticklabels()}
+    for name, place in {"red": 63, "green": 0, "blue": 25}.items():
+        assert peaks[place].baseline < ticks[name] < peaks[place].values.max()
+        assert np.sum(peaks[place].values > peaks[place].baseline) == 1
 
 
 def test_palette_bars_run_from_dark_to_light_with_their_shares(ax):

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
 
-from kmeans_lessons.visuals.known_groups import plot_named_groups, plot_scored
+from kmeans_lessons.visuals.known_groups import plot_named_groups, plot_score_table, plot_scored
 
 POINTS = np.array([[0.0, 0], [1, 0], [10, 0], [11, 0], [5, 9], [6, 9]])
 NAMES = np.array(["tern", "tern", "gull", "gull", "skua", "skua"])
@@ -46,3 +46,12 @@ def test_noise_alone_is_grey_and_clusters_stay_apart(labels):
     colours = colour_of_each_point(plot_scored(POINTS, labels, NAMES, "", ax=Figure().subplots()))
     assert [len(set(colour)) == 1 for colour in colours] == [label < 0 for label in labels]
     assert len(set(colours)) == len(set(labels))
+
+
+def test_each_score_stands_in_its_row_and_column_with_no_negative_zero():
+    scores = {"rings": [-0.001, 1], "blobs": [0.678, 0.2]}
+    ax = plot_score_table(scores, ["first", "second"], ax=Figure().subplots())
+    cells = {text.get_position(): text.get_text() for text in ax.texts}
+    assert cells == {(0, 0): "0.00", (1, 0): "1.00", (0, 1): "0.68", (1, 1): "0.20"}
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["rings", "blobs"]
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == ["first", "second"]

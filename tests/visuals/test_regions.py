@@ -79,3 +79,10 @@ def test_only_the_nearest_centroid_is_ever_safe_and_the_share_counts_it(seed, k,
     labels = nearest(X, centroids)
     assert not any(is_safe(X, (labels + step) % k, centroids).any() for step in range(1, k))
     assert safe_share(X, centroids) == is_safe(X, labels, centroids).mean()
+
+
+def test_landmarks_are_marked_with_the_border():
+    classes = [0, 1, 1]
+    model = LogisticRegression().fit(CENTROIDS, classes)
+    ax = plot_border(model, CENTROIDS, classes, [[1, 2]], ax=Figure().subplots())
+    assert ax.collections[2].get_offsets().tolist() == [[1, 2]]

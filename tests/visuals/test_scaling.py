@@ -37,6 +37,6 @@ def test_species_are_matched_best_near_equal_scales(explorer):
 
 
 def test_slider_redraws(explorer):
-    before = bytes(explorer.picture.value)
+    before = explorer.picture.value
     explorer.controls["factor"].value = 10
-    assert bytes(explorer.picture.value) != before
+    assert explorer.picture.value != before

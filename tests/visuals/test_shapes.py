@@ -5,7 +5,12 @@ import pytest
 from matplotlib.figure import Figure
 from sklearn.mixture import GaussianMixture
 
-from kmeans_lessons.visuals.shapes import explore_stretch, plot_core_circles, plot_ellipses
+from kmeans_lessons.visuals.shapes import (
+    explore_stretch,
+    plot_core_circles,
+    plot_ellipses,
+    plot_heaps,
+)
 
 
 @pytest.fixture(scope="module")
@@ -33,9 +38,9 @@ def test_kmeans_gives_way_suddenly_and_later_for_wider_gaps(explorer, spacing, h
 
 @pytest.mark.parametrize(("control", "value"), [("stretch", 5), ("spacing", 9)])
 def test_slider_redraws(explorer, control, value):
-    before = bytes(explorer.picture.value)
+    before = explorer.picture.value
     explorer.controls[control].value = value
-    assert bytes(explorer.picture.value) != before
+    assert explorer.picture.value != before
 
 
 def test_ellipse_is_two_standard_deviations_out_in_every_direction():
@@ -51,3 +56,9 @@ def test_circle_reaches_m_other_points():
     circles = plot_core_circles(points, [0, 3], 2, ax=Figure().subplots()).patches
     assert [circle.radius for circle in circles] == pytest.approx([5, np.hypot(8, 12)])
     assert [list(circle.center) for circle in circles] == [[0, 0], [9, 12]]
+
+
+def test_each_heap_is_shaded_up_to_its_heights():
+    ax = plot_heaps([0, 1, 2], {"low": [0, 1, 0], "high": [5, 0, 0]}, ax=Figure().subplots())
+    tops = {heap.get_label(): heap.get_paths()[0].vertices[:, 1].max() for heap in ax.collections}
+    assert tops == {"low": 1, "high": 5}

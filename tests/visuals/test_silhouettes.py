@@ -18,6 +18,7 @@ def test_the_elbow_is_marked_from_the_curve_up_to_the_line():
     _, line, drop = ax.lines
     assert line.get_xydata().tolist() == [[2, 100], [6, 20]]
     assert drop.get_xydata().tolist() == [[4, 30], [4, 60]]
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("number of clusters, k", "inertia")
     assert ax.get_title() == "k from 2 to 6: elbow at 4"
 
 

@@ -15,20 +15,21 @@ from tests.checks.bank import harmless, right, wrong
 
 @right("similarity_features")
 def entry_by_entry(X, centroids, width):
-    return [[math.exp(-((math.dist(x, c) / width) ** 2)) for c in centroids] for x in X]
+    return [[math.exp(-((math.dist(x, c) / width) ** 2) / 2) for c in centroids] for x in X]
 
 
-right("similarity_features", lambda X, C, w: rbf_kernel(X, C, gamma=w**-2.0))
+right("similarity_features", lambda X, C, w: rbf_kernel(X, C, gamma=0.5 / w**2))
 
 for mistake, answer in [
-    ("distance-not-squared", lambda X, C, w: np.exp(-cdist(X, C) / w**2)),
-    ("wrong-width", lambda X, C, w: np.exp(-(cdist(X, C) ** 2) / w)),
-    ("wrong-width", lambda X, C, w: np.exp(-(cdist(X, C) ** 2) / (2 * w**2))),
-    ("sign-lost", lambda X, C, w: np.exp((-cdist(X, C) / w) ** 2)),
-    ("transposed", lambda X, C, w: np.exp(-((cdist(C, X) / w) ** 2))),
-    ("nearest-only", lambda X, C, w: np.exp(-((cdist(X, C).min(1) / w) ** 2))),
-    ("summed-before-squaring", lambda X, C, w: np.exp(-((X[:, None] - C).sum(2) ** 2) / w**2)),
-    (None, lambda X, C, w: np.exp(-(cdist(X, C) ** 2)) / w**2),
+    ("distance-not-squared", lambda X, C, w: np.exp(-cdist(X, C) / (2 * w**2))),
+    ("wrong-width", lambda X, C, w: np.exp(-(cdist(X, C) ** 2) / (2 * w))),
+    ("wrong-width", lambda X, C, w: np.exp(-(cdist(X, C) ** 2) / w**2)),
+    ("wrong-width", lambda X, C, w: np.exp(-(cdist(X, C) ** 2) / 2 * w**2)),
+    ("sign-lost", lambda X, C, w: np.exp((-cdist(X, C) / w) ** 2 / 2)),
+    ("transposed", lambda X, C, w: np.exp(-((cdist(C, X) / w) ** 2) / 2)),
+    ("nearest-only", lambda X, C, w: np.exp(-((cdist(X, C).min(1) / w) ** 2) / 2)),
+    ("summed-before-squaring", lambda X, C, w: np.exp(-(((X[:, None] - C).sum(2) / w) ** 2) / 2)),
+    (None, lambda X, C, w: np.exp(-(cdist(X, C) ** 2)) / (2 * w**2)),
 ]:
     wrong("similarity_features", mistake, answer)
 
@@ -137,6 +138,14 @@ def with_quotas(labels, distances, answers, most):
         if left[labels[i]]:
             left[labels[i]] -= 1
             classes[i] = answers[labels[i]]
+    return classes
+
+
+@wrong("spread_classes", "written-to-a-copy")
+def indexed_twice(labels, distances, answers, most):
+    classes = np.full(len(labels), -1)
+    for j in set(labels):
+        classes[labels == j][distances[labels == j].argsort()[:most]] = answers[j]
     return classes
 
 

@@ -222,7 +222,9 @@ right("starving_order", (2, 0, 1, 12, 11, 10))
 right("starving_order", np.array([[2.0], [0], [10], [1], [11], [12]]))
 wrong("starving_order", "other-points", [10, 11, 12])
 wrong("starving_order", "first-point-lost", [0, 1, 2, 10, 11, 12])
-wrong("starving_order", "pulled-away", [12, 11, 10, 2, 1, 0])
+wrong("starving_order", "first-point-high", [12, 11, 10, 2, 1, 0])
+wrong("starving_order", "first-point-high", [10, 11, 12, 0, 1, 2])
+wrong("starving_order", "pulled-away", [2, 12, 11, 10, 1, 0])
 
 
 def crosstab(first, second):
@@ -266,6 +268,7 @@ for mistake, answer in [
     ("minimised", lambda a, b, k: paired(crosstab(a, b), maximize=False) / len(a)),
     ("many-to-one", lambda a, b, k: crosstab(a, b).max(axis=1).sum() / len(a)),
     ("not-a-share", lambda a, b, k: paired(crosstab(a, b))),
+    ("frame-indexed", lambda a, b, k: paired(pd.crosstab(a, b)) / len(a)),
     (None, lambda a, b, k: paired(crosstab(a, b)) / k),
 ]:
     wrong("matched_share", mistake, answer)

@@ -44,13 +44,13 @@ def in_place(X):
 
 
 for mistake, answer in [
-    ("gaps-remain", lambda X: np.where(np.nan == X, np.nanmedian(X, axis=0), X)),
-    ("gaps-remain", lambda X: fill(X, np.median(X, axis=0))),
+    ("blanks-remain", lambda X: np.where(np.nan == X, np.nanmedian(X, axis=0), X)),
+    ("blanks-remain", lambda X: fill(X, np.median(X, axis=0))),
     ("mean-for-median", lambda X: SimpleImputer().fit_transform(X)),
     ("zeros", lambda X: np.nan_to_num(X)),
     ("one-median", lambda X: fill(X, np.nanmedian(X))),
     ("wrong-axis", lambda X: fill(X, np.nanmedian(X, axis=1, keepdims=True))),
-    ("gaps-counted-as-zero", lambda X: fill(X, np.median(np.nan_to_num(X), axis=0))),
+    ("blanks-counted-as-zero", lambda X: fill(X, np.median(np.nan_to_num(X), axis=0))),
     ("complete-rows-only", lambda X: fill(X, pd.DataFrame(X).dropna().median())),
     ("one-middle-value", lambda X: fill(X, [statistics.median_high(c[c == c]) for c in X.T])),
     ("rows-dropped", lambda X: pd.DataFrame(X).dropna()),
@@ -102,10 +102,15 @@ def agreements(first, second):
     return formula(s, *counts(first, second)[1:])
 
 
+def from_i_onwards(first, second):
+    return formula(*counts(first, second, combinations_with_replacement)[:3], comb(len(first), 2))
+
+
 for mistake, answer in [
     ("labels-compared", lambda x, y: sum(p == q for p, q in zip(x, y, strict=True)) / len(x)),
     ("paired-with-itself", lambda x, y: formula(*counts(x, y, combinations_with_replacement))),
     ("paired-with-itself", lambda x, y: formula(*counts(x, y, lambda r, _: product(r, r)))),
+    ("paired-with-itself", from_i_onwards),
     ("wrong-total", lambda x, y: formula(*counts(x, y)[:3], len(x) * (len(x) - 1))),
     ("never-negative", lambda x, y: max(0, formula(*counts(x, y)))),
     ("borrowed", lambda x, y: adjusted_rand_score(x, y)),

@@ -85,17 +85,18 @@ nearest_yet_negative = Exercise(
 survey_verdict = choice(
     "survey_verdict",
     right="a",
-    because="A score means something only beside what data without clusters would score.",
+    because="The gap says that there are clusters, and poor stability rules these six out.",
     wrong={
-        "b": "Some k always has the highest silhouette, even on noise, and the silhouette cannot "
-        "vote for k = 1. This peak is no higher than that of the noise.",
-        "c": "Stable clusters need not be separate ones. K-means cuts a uniform square into the "
-        "same four quarters nearly every time.",
-        "d": "A poor start could spoil one fit, but the result repeats on resampled data. And "
-        "restarts cannot find gaps that the data does not have.",
+        "b": "The measures often disagree on how many, as they did on iris. Whether there are "
+        "any clusters is a question for the gap, and this one is well above 0.",
+        "c": "Six clusters have a lower inertia than two on any data. And these six do not come "
+        "back when the data is resampled.",
+        "d": "High stability rules nothing else out. The five blobs were stable at smaller k too, "
+        "and you know nothing of the stability at 3, 4 or 5.",
     },
     hints=(
-        "What did the uniform square in this lesson score, for silhouette and for stability?",
-        "Only one of the three findings compares the survey with data that has no clusters.",
+        "Take two questions in turn: whether there are clusters, and how many. Which finding "
+        "answers the first?",
+        "Low stability is a reason to reject a k. Is high stability a proof of one?",
     ),
 )

@@ -10,6 +10,7 @@ from numpy.random import Generator
 
 from ...exercise import Case, Exercise, Mistake
 from ...geometry import Array, gaps, has_ties, lloyd_path, nearest, points_and_centroids, squared
+from ...units import in_deviations
 
 
 def _widths(rng: Generator) -> Iterator[Case]:
@@ -21,7 +22,7 @@ def _widths(rng: Generator) -> Iterator[Case]:
 
 
 def _similarities(X: Array, centroids: Array, width: float) -> Array:
-    return np.e ** -squared(X / width, centroids / width)
+    return np.sqrt(np.e) ** -squared(X / width, centroids / width)
 
 
 similarity_features = Exercise(
@@ -30,27 +31,27 @@ similarity_features = Exercise(
     examples=[(np.array([[0.0, 0.0], [2.0, 0.0], [3.0, 4.0]]), np.array([[0.0, 0.0], [3, 2]]), 3)],
     cases=_widths,
     hints=(
-        "Start from the table of squared distances that you built in lesson 2.",
+        "Start from the table of squared distances. `cdist` can make it.",
         "Arithmetic and `np.exp` act on every entry of a table at once. Mind the minus sign, "
-        "and the square on the width.",
+        "the square on the width, and the brackets.",
     ),
     mistakes=[
         Mistake(
             "distance-not-squared",
             "The exponent holds the distance where the formula has its square.",
             like=(
-                lambda X, C, width: np.exp(-np.sqrt(squared(X, C)) / width**2),
-                lambda X, C, width: np.exp(-np.sqrt(squared(X, C)) / width),
+                lambda X, C, width: np.exp(-np.sqrt(squared(X, C)) / (2 * width**2)),
+                lambda X, C, width: np.exp(-np.sqrt(squared(X, C)) / (2 * width)),
             ),
         ),
         Mistake(
             "wrong-width",
-            "Your bumps have the right shape but the wrong width. Divide the squared distance "
-            "by the square of `width`, and by nothing else.",
+            "Your bells have the right shape but the wrong width. Divide the squared distance "
+            "by twice the square of `width`: look at the 2, the square and the brackets.",
             like=(
                 lambda X, C, width: _similarities(X, C, width**0.5),
                 lambda X, C, width: _similarities(X, C, width * 2**0.5),
-                lambda X, C, width: _similarities(X, C, (width * 2) ** 0.5),
+                lambda X, C, width: _similarities(X, C, width / 2**0.5),
                 lambda X, C, width: _similarities(X, C, 1 / width),
                 lambda X, C, width: _similarities(X, C, 1),
             ),
@@ -74,14 +75,10 @@ similarity_features = Exercise(
         Mistake(
             "summed-before-squaring",
             "You add the differences and then square the total. Square each one first.",
-            like=lambda X, C, width: np.exp(-np.square(gaps(X, C).sum(2) / width)),
+            like=lambda X, C, width: np.exp(-np.square(gaps(X, C).sum(2) / width) / 2),
         ),
     ],
 )
-
-
-def _standardised(rows: Array, like: Array) -> Array:
-    return (rows - like.mean(0)) / like.std(0)
 
 
 def _features(
@@ -100,7 +97,7 @@ def _features(
         together = np.vstack([train, test])
         return {"train": [train] * 2, "all": [together] * 2, "own": [train, test]}[source]
 
-    scaled = list(map(_standardised, (X_train, X_test), learnt_from(scaler, X_train, X_test)))
+    scaled = list(map(in_deviations, (X_train, X_test), learnt_from(scaler, X_train, X_test)))
     centroids = [lloyd_path(rows, start)[-1] for rows in learnt_from(clusters, *scaled)]
     train, test = map(squared, scaled, centroids)
     return np.sqrt(train), np.sqrt(test)
@@ -121,7 +118,7 @@ def _is_plain_run(X: Array, start: Array) -> bool:
 def _split(rng: Generator, n: int, m: int, k: int, d: int) -> Case:
     while True:
         rows = (rng.normal(size=(n + m, d)) * rng.uniform(2, 30, size=d) + 40).round(1)
-        scaled = [_standardised(part, like) for part, like in _uses(rows[:n], rows[n:])]
+        scaled = [in_deviations(part, like) for part, like in _uses(rows[:n], rows[n:])]
         start = scaled[0][:k].round(1)
         if all(_is_plain_run(part, start) for part in scaled):
             return rows[:n], rows[n:], start

@@ -154,6 +154,12 @@ spread_classes = Exercise(
             like=lambda L, D, A, most: A[L],
         ),
         Mistake(
+            "written-to-a-copy",
+            "No point gets a class. Do you index twice before assigning? Indexing with a mask "
+            "makes a copy, so what you write into it is lost. Index once, with row numbers.",
+            like=lambda L, D, A, most: np.full(len(L), -1),
+        ),
+        Mistake(
             "labels-for-classes",
             "You hand out cluster numbers. A cluster's class is its entry in `answers`.",
             like=lambda L, D, A, most: _spread(L, D, np.arange(len(A)), most),

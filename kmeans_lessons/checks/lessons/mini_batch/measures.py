@@ -108,6 +108,12 @@ matched_share = Exercise(
                 _totals(_overlaps(first, second, k) > 0).max() / len(first)
             ),
         ),
+        Mistake(
+            "frame-indexed",
+            "Your table is a DataFrame, which cannot be indexed by rows and columns as an array "
+            "can. `.to_numpy()` turns it into an array.",
+            when=lambda t: type(t.error).__name__ == "InvalidIndexError",
+        ),
     ],
 )
 

@@ -57,6 +57,12 @@ starving_order = Exercise(
             when=lambda t: _first_won_by_left(_order(t)) == 0,
         ),
         Mistake(
+            "first-point-high",
+            "Your first point takes the right centroid far to the right, which leaves the low "
+            "points to the left one.",
+            when=lambda t: _order(t)[0] > START[1],
+        ),
+        Mistake(
             "pulled-away",
             "The right centroid begins well, but high points pull it away before it has won all "
             "the low ones.",

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from functools import partial
+from itertools import product
 
 import numpy as np
 from numpy.random import Generator
@@ -19,22 +20,27 @@ def _pair_counts(first: Array, second: Array) -> tuple[float, ...]:
     return tuple(map(float, ((one & other).sum(), one.sum(), other.sum(), len(one))))
 
 
-def _index(s: float, a: float, b: float, N: float) -> float:
-    return 2 * (s * N - a * b) / ((a + b) * N - 2 * a * b)
+def _index(P12: float, P1: float, P2: float, N: float) -> float:
+    return 2 * (P12 * N - P1 * P2) / ((P1 + P2) * N - 2 * P1 * P2)
 
 
 def _from_counts(formula: Function) -> Function:
     return lambda first, second: formula(*_pair_counts(first, second))
 
 
-def _with_selves(times: int, first: Array, second: Array) -> float:
-    """The index when each true pair counts this many times, and each point with itself once."""
-    return _index(*(times * count + len(first) for count in _pair_counts(first, second)))
+def _with_selves(times: int, in_total: bool, first: Array, second: Array) -> float:
+    """The index when each true pair counts this many times, and each point with itself once.
+
+    Without ``in_total``, N is still the number of true pairs, as it is when taken from a formula.
+    """
+    counts = _pair_counts(first, second)
+    P12, P1, P2, N = (times * count + len(first) for count in counts)
+    return _index(P12, P1, P2, N if in_total else counts[-1])
 
 
 def _with_total(power: int, first: Array, second: Array) -> float:
-    s, a, b, _ = _pair_counts(first, second)
-    return _index(s, a, b, len(first) ** power)
+    P12, P1, P2, _ = _pair_counts(first, second)
+    return _index(P12, P1, P2, len(first) ** power)
 
 
 def _groupings(rng: Generator) -> Iterator[Case]:
@@ -59,12 +65,12 @@ adjusted_rand = Exercise(
     cases=_groupings,
     from_scratch=True,
     hints=(
-        "Find the four counts s, a, b and N first. The rest is the formula.",
+        "Find the four counts P1, P2, P12 and N first. The rest is the formula.",
         "Loop over the pairs i < j. A pair is together in a grouping if its two labels are equal. "
         "Never compare a label of one grouping with a label of the other.",
-        "For each pair add 1 to N; add 1 to a if it is together in `first`, to b if it is together "
-        "in `second`, and to s if both hold. Without loops: m points make m(m − 1)/2 pairs, and "
-        "the cells, rows and columns of `pd.crosstab` give the values of m.",
+        "For each pair add 1 to N; add 1 to P1 if it is together in `first`, to P2 if it is "
+        "together in `second`, and to P12 if both hold. Without loops: m points make m(m − 1)/2 "
+        "pairs, and the cells, rows and columns of `pd.crosstab` give the values of m.",
     ),
     mistakes=[
         Mistake(
@@ -78,15 +84,15 @@ adjusted_rand = Exercise(
             "Your score has no correction for chance, so unrelated groupings score above 0. "
             "Take the expected count away, above the line and below it.",
             like=(
-                _from_counts(lambda s, a, b, N: 1 - (a + b - 2 * s) / N),
-                _from_counts(lambda s, a, b, N: 2 * s / (a + b)),
-                _from_counts(lambda s, a, b, N: 2 * (s - a * b / N) / (a + b)),
+                _from_counts(lambda P12, P1, P2, N: 1 - (P1 + P2 - 2 * P12) / N),
+                _from_counts(lambda P12, P1, P2, N: 2 * P12 / (P1 + P2)),
+                _from_counts(lambda P12, P1, P2, N: 2 * (P12 - P1 * P2 / N) / (P1 + P2)),
             ),
         ),
         Mistake(
             "paired-with-itself",
             "You pair each point with itself as well. A pair is two different points.",
-            like=(partial(_with_selves, 1), partial(_with_selves, 2)),
+            like=[partial(_with_selves, *form) for form in product((1, 2), (True, False))],
         ),
         Mistake(
             "wrong-total",
@@ -95,21 +101,21 @@ adjusted_rand = Exercise(
             like=(
                 partial(_with_total, 1),
                 partial(_with_total, 2),
-                _from_counts(lambda s, a, b, N: _index(s, a, b, 2 * N)),
-                _from_counts(lambda s, a, b, N: _index(s, a, b, N / 2)),
+                _from_counts(lambda P12, P1, P2, N: _index(P12, P1, P2, 2 * N)),
+                _from_counts(lambda P12, P1, P2, N: _index(P12, P1, P2, N / 2)),
             ),
         ),
         Mistake(
             "counts-exclude-each-other",
-            "Your a and b leave out the pairs that are together in both groupings. Such a pair "
-            "counts in s, in a and in b.",
-            like=_from_counts(lambda s, a, b, N: _index(s, a - s, b - s, N)),
+            "Your P1 and P2 leave out the pairs that are together in both groupings. Such a pair "
+            "counts in P12, in P1 and in P2.",
+            like=_from_counts(lambda P12, P1, P2, N: _index(P12, P1 - P12, P2 - P12, N)),
         ),
         Mistake(
             "apart-counted",
-            "Your s includes the pairs that are apart in both groupings. It should count only "
+            "Your P12 includes the pairs that are apart in both groupings. It should count only "
             "those that are together in both.",
-            like=_from_counts(lambda s, a, b, N: _index(N - a - b + 2 * s, a, b, N)),
+            like=_from_counts(lambda P12, P1, P2, N: _index(N - P1 - P2 + 2 * P12, P1, P2, N)),
         ),
         Mistake(
             "never-negative",

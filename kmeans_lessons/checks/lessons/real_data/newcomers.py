@@ -12,7 +12,7 @@ from ...compare import as_numbers, shape_problem
 from ...exercise import Case, Exercise, Function, Mistake, Trial
 from ...geometry import Array, has_ties, means, nearest, squared
 from ...groupings import is_settled, same_groups
-from .scaling import in_deviations
+from ...units import in_deviations
 
 
 def _far_apart_clusters(Z: Array, k: int) -> Array:

@@ -11,19 +11,9 @@ from numpy.random import Generator
 
 from ...exercise import Case, Exercise, Mistake
 from ...geometry import Array
+from ...units import in_deviations, rescaled
 
 PARCELS = np.array([[1.0, 200.0], [1.0, 400.0], [5.0, 800.0], [5.0, 1400.0]])
-
-
-def rescaled(X: Array, shift: Any, unit: Any) -> Array:
-    """X less ``shift``, counted in ``unit``. A unit of zero leaves its feature as it is."""
-    return np.subtract(X, shift) / np.where(unit, unit, 1)
-
-
-def in_deviations(X: Array, known: Array | None = None) -> Array:
-    """X standardised by the means and standard deviations of ``known``, or by its own."""
-    known = X if known is None else known
-    return rescaled(X, known.mean(0), known.std(0))
 
 
 def _measurements(rng: Generator, n: int, d: int) -> Array:
@@ -38,7 +28,7 @@ def _tables(rng: Generator) -> Iterator[Case]:
     yield (X * [1e-5, 1e6],)
     yield (np.insert(X, 1, 7, axis=1),)
     yield (np.insert(X, 0, 0, axis=1),)
-    yield (X[:1].round(),)
+    yield (np.tile(np.abs(X[:1]).round(), 4),)
 
 
 def _padded(padding: float, X: Array) -> Array:
@@ -53,8 +43,8 @@ standardise = Exercise(
     hints=(
         "Each column has its own mean and its own standard deviation. Which axis disappears?",
         "Broadcasting subtracts a row of d means from every row of X, and divides in the same way.",
-        "A constant column is all zeros once its mean is gone. Divide it by 1 and not by its "
-        "standard deviation of 0, and it stays so.",
+        "A column that repeats one whole number is all zeros once its mean is gone. Divide it by 1 "
+        "and not by its standard deviation of 0, and it stays so.",
     ),
     mistakes=[
         Mistake(

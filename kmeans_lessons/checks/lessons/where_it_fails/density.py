@@ -143,7 +143,7 @@ core_distances = Exercise(
     cases=_crowds,
     tolerance=1e-5,
     hints=(
-        "Make the (n, n) table of distances between the points. Row i is all that point i needs.",
+        "`cdist` makes the (n, n) table of distances. Row i is all that point i needs.",
         "Sort each row. What is always in its first place?",
         "After the sort, column 0 is each point's distance to itself, and column 1 is that to its "
         "nearest neighbour. Count on from there.",

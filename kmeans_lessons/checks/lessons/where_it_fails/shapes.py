@@ -84,7 +84,7 @@ elongation = Exercise(
 )
 
 
-def _scores(
+def _heights(
     X: Array,
     means: Array,
     spreads: Array,
@@ -98,8 +98,8 @@ def _scores(
 
 
 def _shares(*case: Any, axis: int | None = 1, **changes: Any) -> Array:
-    scores = _scores(*case, **changes)
-    return scores / scores.sum(axis, keepdims=True)
+    heights = _heights(*case, **changes)
+    return heights / heights.sum(axis, keepdims=True)
 
 
 def _mixtures(rng: Generator) -> Iterator[Case]:
@@ -125,17 +125,17 @@ mixture_memberships = Exercise(
     ],
     cases=_mixtures,
     hints=(
-        "Start from the table of squared distances of lesson 2, of shape (n, k).",
+        "Start from the table of squared distances, of shape (n, k). `cdist` can make it.",
         "`spreads` and `weights` have one entry for each column of that table, so they broadcast "
         "over it as they are. The number of features, d, is `X.shape[1]`.",
-        "Build the (n, k) table of scores from the formula. Then divide each row by its own sum: "
+        "Build the (n, k) table of heights from the formula. Then divide each row by its own sum: "
         "`keepdims=True` keeps the sums as a column.",
     ),
     mistakes=[
         Mistake(
             "not-normalised",
-            "These are the scores. Turn them into shares, so that each point's add up to 1.",
-            like=_scores,
+            "These are the heights. Turn them into shares, so that each point's add up to 1.",
+            like=_heights,
         ),
         Mistake(
             "wrong-axis",
@@ -145,13 +145,13 @@ mixture_memberships = Exercise(
         ),
         Mistake(
             "weights-ignored",
-            "The weights play no part in your scores. A cluster with more points has more claim.",
+            "The weights play no part in your heights. A cluster with more points has more claim.",
             like=lambda X, means, spreads, weights: _shares(X, means, spreads, 1),
         ),
         Mistake(
             "not-thinned",
             "A wide cluster spreads its points thinly, in every one of the d features. Your "
-            "scores leave out the division by the spread, or do not raise it to the power d.",
+            "heights leave out the division by the spread, or do not raise it to the power d.",
             like=[partial(_shares, power=power) for power in (0, 1, 2)],
         ),
         Mistake(
@@ -173,15 +173,15 @@ mixture_memberships = Exercise(
         ),
         Mistake(
             "sign-lost",
-            "Your scores grow with distance. The exponent needs its minus sign.",
+            "Your heights grow with distance. The exponent needs its minus sign.",
             like=partial(_shares, exponent=lambda squares, s: squares / (2 * s**2)),
         ),
         Mistake(
             "hard-labels",
             "You give each point wholly to one cluster. Return its share in every cluster.",
             like=(
-                lambda *case: _scores(*case).argmax(1),
-                lambda *case: np.eye(len(case[1]))[_scores(*case).argmax(1)],
+                lambda *case: _heights(*case).argmax(1),
+                lambda *case: np.eye(len(case[1]))[_heights(*case).argmax(1)],
             ),
         ),
     ],
