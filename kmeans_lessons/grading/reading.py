@@ -9,8 +9,7 @@ import re
 from dataclasses import dataclass
 from typing import Any
 
-from bs4.dammit import UnicodeDammit
-
+from kmeans_lessons.grading.encoding import encoding_of
 from kmeans_lessons.grading.scripts import split_script
 
 MAX_FILE_BYTES = 200_000_000
@@ -48,14 +47,15 @@ def read_submission(data: bytes) -> Submission:
     """
     if len(data) > MAX_FILE_BYTES:
         raise Unreadable(f"the file is larger than {MAX_FILE_BYTES // 10**6} MB")
-    decoded = UnicodeDammit(data, user_encodings=[json.detect_encoding(data), "cp1252"])
-    text = (decoded.unicode_markup or "").strip("\ufeff\0 \t\r\n")
+    if not (encoding := encoding_of(data)):
+        raise Unreadable("the file is not text, but perhaps a PDF, a picture or a Word file")
+    text = data.decode(encoding, "replace").strip("\ufeff\0 \t\r\n")
     if not text:
         raise Unreadable("the file is empty")
     if text.startswith("<"):
         raise Unreadable("the file is a web page (HTML), not a notebook")
-    if text.startswith(("%PDF", "{\\rtf")):
-        raise Unreadable("the file is a PDF or a text document, not a notebook")
+    if text.startswith("{\\rtf"):
+        raise Unreadable("the file is a formatted document, not a notebook")
     if text.startswith(("{", "[")):
         submission = Submission(_notebook_cells(text))
     else:
@@ -101,8 +101,6 @@ def _text_at(value: Any, *keys: str) -> str | None:
 
 
 def _script_cells(text: str) -> tuple[Cell, ...]:
-    if "\0" in text:
-        raise Unreadable("the file is not text, so it is not a notebook")
     if re.search(r'^[ \t]*"cell_type": ', text, re.MULTILINE):
         raise Unreadable("the notebook is damaged: it does not start as a notebook does")
     _refuse_if_huge((Cell("code", text),))

@@ -1,10 +1,11 @@
 """A CSV file whose cells can be changed while every other byte stays as it was."""
 
-import codecs
 import re
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
+
+from kmeans_lessons.grading.encoding import encoding_of
 
 MAX_BYTES = 20 * 2**20
 DELIMITERS = ",;\t"
@@ -45,11 +46,9 @@ def read_csv(path: Path) -> Table:
     if path.stat().st_size > MAX_BYTES:
         raise ValueError(f"{path} is larger than {MAX_BYTES // 2**20} MB, so it is no class list.")
     data = path.read_bytes()
-    encodings = {codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
-    encoding = encodings.get(data[:2], "utf-8")
-    text = data.decode(encoding, "surrogateescape")
-    if "\0" in text:
+    if not (encoding := encoding_of(data)):
         raise ValueError(f"{path} is not a CSV file. In your spreadsheet, save it as CSV UTF-8.")
+    text = data.decode(encoding, "surrogateescape")
     tables = [Table(text, encoding, delimiter, _split(text, delimiter)) for delimiter in DELIMITERS]
     return max(tables, key=_evenness)
 
@@ -64,20 +63,16 @@ def _split(text: str, delimiter: str) -> list[list[Cell]]:
     rows, row = [], []
     for match in pattern.finditer(text, preamble.end() if preamble else 0):
         value = match["cell"] if match["quoted"] is None else match["quoted"].replace('""', '"')
-        row.append(Cell(_readable(value).replace("\xa0", " ").strip(), *match.span("cell")))
+        row.append(Cell(_tidy(value), *match.span("cell")))
         if not match["more"]:
             rows.append(row)
             row = []
     return [row for row in rows if any(cell.text for cell in row)]
 
 
-def _readable(value: str) -> str:
-    """Read bytes that are not UTF-8 as Excel on a Western Windows saves them."""
-    return re.sub(
-        "[\udc80-\udcff]",
-        lambda match: match[0].encode(errors="surrogateescape").decode("cp1252", "replace"),
-        value,
-    )
+def _tidy(value: str) -> str:
+    """A cell's text as it can be compared and printed."""
+    return value.encode(errors="replace").decode().replace("\xa0", " ").strip()
 
 
 def _evenness(table: Table) -> tuple[int, int]:
