@@ -67,8 +67,9 @@ def test_doubt_about_the_file_means_review_and_no_zero_anywhere(toy):
             "other/a.ipynb": other_lesson(),
             blackboard("newest", 20): work(),
             blackboard("newest", 21): work()[:99],
-            "lab_2_1001_ann.ipynb": work(),
-            "lab_2_1002_bob.ipynb": work(WRONG),
+            "doe_2_1001_a.ipynb": work(),
+            "doe_2_1002_b.ipynb": work(WRONG),
+            "roe_3_1003_a.ipynb": b"",
         }
     )
     reasons = {
@@ -80,7 +81,8 @@ def test_doubt_about_the_file_means_review_and_no_zero_anywhere(toy):
         "long": "statements",
         "other": "another lesson, 02-other",
         "newest": "may be the latest",
-        "lab_2": "attempts differ",
+        "doe_2": "attempts differ",
+        "roe_3": "empty",
     }
     rows = toy.export(auto_only=True)
     assert set(rows) == set(reasons)
@@ -113,6 +115,12 @@ def test_namesakes_in_one_download_are_never_merged(toy):
     for _ in range(2):
         toy.grade(files)
         assert sorted(toy.auto_scores().values()) == ["1", "3"]
+
+
+@pytest.mark.parametrize("ids", [("lab_2_1001_ann", "lab_2_1002_bob"), ("a_2_7_x", "a_2_8_x")])
+def test_a_class_whose_file_names_look_like_one_canvas_student_is_not_merged(toy, ids):
+    toy.grade({f"{ids[0]}.ipynb": work(), f"{ids[1]}.ipynb": work(WRONG)})
+    assert toy.auto_scores() == {ids[0]: "3", ids[1]: "1"}
 
 
 def test_a_download_of_another_lesson_is_refused_whole(toy):

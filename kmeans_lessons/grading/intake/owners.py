@@ -62,7 +62,8 @@ def sort_by_owner(
 ) -> tuple[list[Delivery], list[str]]:
     """Return each student's delivery for ``lesson``, and the names of files that are nobody's."""
     entries = _without_other_lessons(entries, source, lesson, lessons)
-    labelled, plain = _read_lms_names(entries)
+    canvas = _canvas_labels(entries)
+    labelled, plain = _read_lms_names(entries, canvas)
     around = {entry.parts[:depth] for _, entry, _ in labelled for depth in range(len(entry.parts))}
     ignored = [entry for entry in plain if entry.parts[:-1] in around and _is_paperwork(entry)]
     plain = [entry for entry in plain if entry.parts not in around and entry not in ignored]
@@ -72,7 +73,7 @@ def sort_by_owner(
         if len(inside) <= 1 and _is_paperwork(entry):
             ignored.append(entry)
         elif inside:
-            labelled.append((_read_plain_name(inside, entry), entry, inside[1:] or inside))
+            labelled.append((_read_plain_name(inside, entry, canvas), entry, inside[1:] or inside))
     deliveries = _gather(labelled)
     if len(deliveries) == 1 and deliveries[0].student.id in lessons:
         deliveries[0].student = Student(_name_after_place(source, lessons))
@@ -107,7 +108,22 @@ def _without_other_lessons(
     return [e for e in entries if others.isdisjoint(e.parts[1 : None if e.is_folder else -1])]
 
 
-def _read_lms_names(entries: list[Entry]) -> tuple[list[Labelled], list[Entry]]:
+def _canvas_labels(entries: list[Entry]) -> dict[str, Label]:
+    """Read the names that have Canvas's form, unless they are only a class's way of naming files.
+
+    As Canvas's, ``lab_2_1001_ann.ipynb`` and ``lab_2_1002_bob.ipynb`` would be one student's. So
+    where there is just one such student, their notebooks must be numbered copies of one file.
+    """
+    labels = {part: label for e in entries for part in e.parts if (label := read_canvas(part))}
+    files = [each.file for each in labels.values() if ".ipynb" in each.file.lower()]
+    are_copies = len(set(files)) == len(files) and len(set(map(without_copy_mark, files))) <= 1
+    students = {label.student.identity for label in labels.values()}
+    return labels if len(students) > 1 or are_copies else {}
+
+
+def _read_lms_names(
+    entries: list[Entry], canvas: dict[str, Label]
+) -> tuple[list[Labelled], list[Entry]]:
     """Part the files that an LMS named from the rest.
 
     Inside what may be one student's own folder, a name that looks like an LMS's proves nothing.
@@ -120,7 +136,7 @@ def _read_lms_names(entries: list[Entry]) -> tuple[list[Labelled], list[Entry]]:
             is_file = part.lower().endswith(".zip") or (
                 depth == len(entry.parts) and not entry.is_folder
             )
-            if label := reader.read(part) or (is_file and read_canvas(part)):
+            if label := reader.read(part) or (is_file and canvas.get(part)):
                 found[entry.parts[:depth]] = label
     students = defaultdict(set)
     for parts, label in found.items():
@@ -151,11 +167,11 @@ def _read_lms_names(entries: list[Entry]) -> tuple[list[Labelled], list[Entry]]:
     return labelled, plain
 
 
-def _read_plain_name(inside: Parts, entry: Entry) -> Label:
+def _read_plain_name(inside: Parts, entry: Entry, canvas: dict[str, Label]) -> Label:
     """A folder or a file at the top of the class is a student."""
     name = inside[0]
     if name.lower().endswith(".zip") or (len(inside) == 1 and not entry.is_folder):
-        return read_canvas(name) or Label(Student(stem(name)))
+        return canvas.get(name) or Label(Student(stem(name)))
     return Label(Student(name))
 
 
