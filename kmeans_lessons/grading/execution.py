@@ -10,7 +10,7 @@ from typing import Any
 
 from kmeans_lessons.grading import verdicts
 from kmeans_lessons.grading.outcomes import Outcome, Result, Status
-from kmeans_lessons.grading.plan import Handover, Plan, Program, Step
+from kmeans_lessons.grading.plan import Handover, Plan, Program, Step, find_doubts
 from kmeans_lessons.grading.sandbox.launchers import Launcher
 from kmeans_lessons.grading.sandbox.libraries import LOADERS
 from kmeans_lessons.grading.sandbox.session import Killed, Reloaded, Session, Stopped, Tampered
@@ -21,13 +21,20 @@ _SPARE_STARTS = len(LOADERS) + 5
 
 
 def execute(plan: Plan, launcher: Launcher) -> Result:
-    """Run the plan, and other versions of each answer that fails."""
-    tests = sum(isinstance(entry, Handover) for entry in plan.program)
-    seconds = (tests + _SPARE_TURNS) * (
+    """Run the plan. Try each answer that fails with all the code above it, then other versions."""
+    tests = [entry.test for entry in plan.program if isinstance(entry, Handover)]
+    seconds = (len(tests) + _SPARE_TURNS) * (
         launcher.limits.cpu_seconds + launcher.limits.waiting_seconds
     )
     run = _Run(plan.program, plan.untouched, launcher, seconds)
     outcomes, repairs, doubts = run.finish(), [], [*plan.doubts, *run.doubts]
+    wrong = (Status.FAILED, Status.NOT_ATTEMPTED)
+    if program := plan.in_full([test for test in tests if outcomes[test.grade_id].status in wrong]):
+        # What goes wrong in code that no answer seemed to need is not held against the learner.
+        again = _Run(program, frozenset(), launcher, run.seconds_left).finish()
+        better = {name: new for name, new in again.items() if new.points > outcomes[name].points}
+        outcomes |= better
+        doubts += find_doubts(program) if better else ()
     for retry in plan.retries:
         name, exercise = retry.test.grade_id, retry.test.exercise
         if outcomes[name].status in (Status.PASSED, Status.ERROR):
@@ -146,12 +153,9 @@ class _Run:
             exception = verdicts.exception_of(reply) if reply else "stopped"
             if step.is_trusted:
                 return Outcome(Status.ERROR, message=f"A cell of the lesson failed ({exception}).")
-            if exception == "ModuleNotFoundError":
-                message = "The answer imports a module that the grader does not have."
-                return Outcome(Status.ERROR, message=message)
             if not reply:
                 return verdicts.stopped(self._stopped_steps[number])
-            if exception == "MemoryError":
+            if exception in ("MemoryError", "ModuleNotFoundError"):
                 return verdicts.judge(test, reply, False, self._launcher.limits)
             errors.append(f"This line of your notebook failed:\n{verdicts.message_of(reply)}")
         return replace(outcome, message="\n\n".join([*errors[:1], outcome.message]))

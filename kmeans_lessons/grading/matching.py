@@ -1,7 +1,8 @@
 """Match a submission's cells to the lesson's, and put them in the lesson's order.
 
-A cell is matched by ``grade_id``, then by cell id, then by its text. What is still unmatched is
-looked for statement by statement, which copes with merged cells and with scripts.
+A cell is matched by ``grade_id``, then by cell id, then by its text; prose that was reworded since
+its release, by most of its words. What is still unmatched is looked for statement by statement,
+which copes with merged cells and with scripts.
 """
 
 import re
@@ -40,6 +41,8 @@ def match(template: Template, submission: Submission) -> list[Piece]:
     """Every cell of the submission, as pieces in the order in which they should run."""
     cells = submission.cells
     anchors = _anchor_cells(template, cells)
+    if not submission.is_script:
+        anchors |= _anchor_reworded(template, cells, anchors)
     code = _read_code(template, cells, anchors)
     if sum(map(len, code)) > MAX_STATEMENTS:
         raise Unreadable(f"the file holds more than {MAX_STATEMENTS:,} top-level statements")
@@ -81,6 +84,30 @@ def _anchor_cells(template: Template, cells: tuple[Cell, ...]) -> dict[int, int]
             if number not in anchors and (indices := free.get(way(cell))):
                 anchors[number] = indices.pop(0)
     return anchors
+
+
+def _anchor_reworded(
+    template: Template, cells: tuple[Cell, ...], anchors: dict[int, int]
+) -> dict[int, int]:
+    """Match the prose of another edition of the lesson, lest it pass for the learner's own."""
+    taken = set(anchors.values())
+    free = {
+        slot.index: set(slot.source.split())
+        for slot in template.slots
+        if slot.role is Role.PROSE and slot.index not in taken
+    }
+    found = {}
+    for number, cell in enumerate(cells):
+        if free and number not in anchors and cell.kind == "markdown" and not cell.grade_id:
+            words = set(cell.source.split())
+            share, index = max(
+                (len(words & each) / max(len(words), len(each), 1), index)
+                for index, each in free.items()
+            )
+            if share > 0.5:
+                found[number] = index
+                del free[index]
+    return found
 
 
 def _read_code(

@@ -2,6 +2,8 @@
 
 import builtins
 import re
+from bisect import bisect
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
 from kmeans_lessons.grading.code.effects import CALLED, Effects
@@ -58,10 +60,15 @@ class Retry:
 
 @dataclass(frozen=True)
 class Plan:
-    """All that the runner needs. ``untouched`` names the exercises that were not attempted."""
+    """All that the runner needs. ``untouched`` names the exercises that were not attempted.
+
+    ``in_full`` gives a program for some tests that leaves out none of the learner's code above
+    them. It is empty if ``program`` left out none either.
+    """
 
     program: Program
     retries: tuple[Retry, ...]
+    in_full: Callable[[Collection[Test]], Program]
     untouched: frozenset[str]
     doubts: tuple[str, ...]
 
@@ -90,30 +97,57 @@ def make_plan(template: Template, pieces: list[Piece], untouched: frozenset[str]
         for end in [*reversed(later), *earlier][:_MOST_VERSIONS]:
             retries.append(Retry(test, _program(template, lines, {test: end}), end in later))
     program = _program(template, lines, places)
-    return Plan(
-        program, tuple(retries), untouched, _doubts([program, *(r.program for r in retries)])
-    )
+
+    def in_full(tests: Collection[Test]) -> Program:
+        loose = {line for line in lines if _is_loose(template, line)}
+        chosen = {
+            test: places[test]
+            for test in tests
+            if {line.statement.code for line in lines[: places[test]] if line in loose}
+            - _code_for(test, program)
+        }
+        return _program(template, lines, chosen, loose) if chosen else ()
+
+    doubts = find_doubts(program, *(retry.program for retry in retries))
+    return Plan(program, tuple(retries), in_full, untouched, doubts)
 
 
-def _is_an_answer(template: Template, piece: Piece) -> bool:
-    return piece.is_own and template.slots[piece.slot].role is Role.ANSWER
-
-
-def _doubts(programs: list[Program]) -> tuple[str, ...]:
+def find_doubts(*programs: Program) -> tuple[str, ...]:
+    """What in the learner's code a person must look at, whatever it scores."""
     steps = [step for program in programs for step in program if isinstance(step, Step)]
     if any(_CHECKER.search(step.code) for step in steps if not step.is_trusted):
         return ("an answer reaches into the checker, which holds the right answers",)
     return ()
 
 
-def _program(template: Template, lines: list[Line], places: dict[Test, int]) -> Program:
+def _is_an_answer(template: Template, piece: Piece) -> bool:
+    return piece.is_own and template.slots[piece.slot].role is Role.ANSWER
+
+
+def _is_loose(template: Template, line: Line) -> bool:
+    """Whether this is code of the learner's that does more than define an answer."""
+    statement, effects = line.statement, line.statement.effects
+    is_answer = any(effects.binds & names for names in template.answer_names.values())
+    is_given = statement.key in template.given_keys
+    return not (is_given or statement.form == "broken" or (is_answer and not effects.reads))
+
+
+def _code_for(test: Test, program: Program) -> set[str]:
+    (needs,) = (each.needs for each in program if isinstance(each, Handover) and each.test == test)
+    return {step.code for number in needs if isinstance(step := program[number], Step)}
+
+
+def _program(
+    template: Template, lines: list[Line], places: dict[Test, int], also: Collection[Line] = ()
+) -> Program:
+    """The lines that these tests need, with those in ``also``, and a handover at each place."""
     lines = list(lines)
     tests: dict[Line, Test] = {}
     for test, place in sorted(places.items(), key=lambda item: item[1])[::-1]:
         marker = Line(_taking(template, test), -1 - test.slot, True)
         tests[marker] = test
         lines.insert(place, marker)
-    flow, traces = _settle(lines, tests, frozenset().union(*template.answer_names.values()))
+    flow, traces = _settle(lines, tests, frozenset().union(*template.answer_names.values()), also)
     needed = sorted(set(traces).union(*(trace.lines for trace in traces.values())))
     numbers = {index: number for number, index in enumerate(needed)}
     program: list[Step | Handover] = []
@@ -148,7 +182,7 @@ def _taking(template: Template, test: Test) -> Statement:
 
 
 def _settle(
-    lines: list[Line], tests: dict[Line, Test], answers: frozenset[str]
+    lines: list[Line], tests: dict[Line, Test], answers: frozenset[str], also: Collection[Line]
 ) -> tuple[Flow, dict[int, Trace]]:
     """Trace each test. A name that is defined only further down is brought up to its reader.
 
@@ -157,8 +191,11 @@ def _settle(
     brought: set[tuple[str, str]] = set()
     for _ in range(_MOST_ROUNDS):
         flow = Flow(tuple(lines))
+        extra = [index for index, line in enumerate(lines) if line in also]
         traces = {
-            index: flow.trace(line.statement.effects.reads, index)
+            index: flow.trace(
+                line.statement.effects.reads, index, also=extra[: bisect(extra, index)]
+            )
             for index, line in enumerate(lines)
             if line in tests
         }

@@ -128,7 +128,8 @@ def rebuild(template: Template, submission: Submission) -> Rebuilt:
     if submission.is_script:
         repairs, doubts = ["read the answers from a script"], _cut_short(template, pieces)
     else:
-        repairs, doubts = list(_repairs(template, pieces, moved)), ()
+        repairs = list(_repairs(template, pieces, moved))
+        doubts = _other_edition(template, pieces, answers)
     return Rebuilt(template, answers, tuple(repairs), doubts, pieces)
 
 
@@ -180,10 +181,12 @@ def _repairs(template: Template, pieces: list[Piece], moved: list[str | None]) -
     graded = [slot for slot in template.slots if slot.role not in (Role.PROSE, Role.TEACHING)]
     counts = Counter(piece.cell.grade_id for piece in pieces if piece.cell.grade_id)
     found = [(slot, own[slot]) for slot in graded if slot in own]
+    missing = [slot for slot in graded if slot not in own and slot.grade_id not in moved]
     lists = {
-        "put back the missing cell": [
-            s.grade_id for s in graded if s not in own and s.grade_id not in moved
+        "found neither a cell nor an answer for": [
+            slot.grade_id for slot in missing if slot.role is not Role.TEST
         ],
+        "put back the missing cell": [slot.grade_id for slot in missing if slot.role is Role.TEST],
         "found more than one copy of": [s.grade_id for s in graded if counts[s.grade_id or ""] > 1],
         "restored the cell type of": [
             slot.grade_id for slot, piece in found if piece.cell.kind != slot.cell["cell_type"]
@@ -215,6 +218,18 @@ def _cut_short(template: Template, pieces: list[Piece]) -> tuple[str, ...]:
     if any(slot.is_code and slot.index >= last for slot in reached):
         return ()
     return ("the script ends before the lesson does, so it may have been cut short",)
+
+
+def _other_edition(
+    template: Template, pieces: list[Piece], answers: dict[str, Answer]
+) -> tuple[str, ...]:
+    """An exercise that was swapped for another after the release is no fault of the learner's."""
+    own = {template.slots[piece.slot].grade_id for piece in pieces if piece.is_own}
+    lacking = [name for name, answer in answers.items() if not (answer.attempted or name in own)]
+    strange = {piece.cell.grade_id for piece in pieces if not piece.is_own} - {None}
+    if lacking and strange - {slot.grade_id for slot in template.slots}:
+        return (f"the file is another edition of the lesson, without {', '.join(lacking)}",)
+    return ()
 
 
 def _known(slot: Slot) -> set[str]:

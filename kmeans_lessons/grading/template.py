@@ -126,13 +126,14 @@ class Template:
         """Whether any of these defines an answer, and is no stub, reuse or code of the lesson's."""
         for each in statements:
             reused = each.effects.reads if each.form == "assignment" else set()
-            is_given = each.is_placeholder or each.key in self._given_keys
+            is_given = each.is_placeholder or each.key in self.given_keys
             if (each.effects.binds & self.answer_names[slot]) - reused and not is_given:
                 return True
         return False
 
     @cached_property
-    def _given_keys(self) -> frozenset[str]:
+    def given_keys(self) -> frozenset[str]:
+        """The key of every statement that the learner was given, stubs included."""
         return frozenset().union(*(slot.keys for slot in self.slots))
 
     @staticmethod

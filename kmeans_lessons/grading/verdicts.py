@@ -41,6 +41,9 @@ def judge(test: Test, reply: Reply, hidden: bool, limits: Limits) -> Outcome:
         )
     if exception == "NotImplementedError" and not hidden:
         return NOT_ATTEMPTED
+    if exception == "ModuleNotFoundError":
+        message = "The answer imports a module that the grader does not have."
+        return Outcome(Status.ERROR, message=message, hidden=hidden)
     if exception == "MemoryError":
         return stopped(memory_breach(limits.memory_mb), hidden)
     mistake = str(reply.get("mistake") or "") or None

@@ -38,7 +38,14 @@ def find_written(
     below = [piece for piece in added if piece.slot == slot.index]
     above = [piece for piece in added if start <= piece.slot < slot.index]
     anywhere = [] if is_script else [piece for piece in added if piece.cell.kind != "code"]
-    for place in (below, question + above, anywhere):
+    added_to = [
+        piece
+        for piece in loose
+        if piece.is_own
+        and template.slots[piece.slot].role is Role.PROSE
+        and template.slots[piece.slot].source.strip() in piece.source
+    ]
+    for place in (below, question + above, anywhere + added_to):
         texts |= {piece: text for piece in place if (text := new_text(piece))}
         if texts:
             break

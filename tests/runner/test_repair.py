@@ -23,6 +23,7 @@ from tests.runner.lesson import (
     run,
     solved,
     template_of,
+    total_that,
 )
 
 USES_HELPER = "def total(values):\n    return add_up(values)"
@@ -125,6 +126,15 @@ HARMLESS = {
     "argument filled by a helper": lambda w: w.set(
         "size", "def fill(a):\n    a.append(12)\nbox = []\n_ = fill(box)\nsize = box[0]"
     ),
+    "changed through a dict": lambda w: w.set(
+        "size", "a = []\nd = {'k': a}\nd['k'].append(12)\nsize = sum(a)"
+    ),
+    "changed through a bound method, beside an exit": lambda w: w.set(
+        "size", "a = []\nput = a.append\nexit()\nput(12)\nsize = sum(a)"
+    ),
+    "helper looked up by name": lambda w: w.set(
+        "size", "def twelve():\n    return 12\nsize = eval('twelve()')"
+    ),
     "dataclass": lambda w: w.set(
         "size",
         "from dataclasses import dataclass\n@dataclass\nclass B:\n    n: int\nsize = B(12).n",
@@ -150,6 +160,26 @@ def test_the_order_of_cells_does_not_matter(runner, order, is_stripped):
     rebuilt = (work.strip() if is_stripped else work).rebuilt()
     assert marks(run(runner, rebuilt)) == "PPF"
     assert rebuilt.answers["why_written"].text == WRITTEN
+
+
+def test_a_failed_answer_runs_again_only_if_code_was_left_out():
+    work = solved(total=WRONG_TOTAL)
+    assert not work.rebuilt().plan.in_full(work.template.tests[:1])
+    assert work.append("total", "print(total([]))").rebuilt().plan.in_full(work.template.tests[:1])
+
+
+def test_a_patch_that_only_the_second_run_meets_earns_nothing(runner):
+    patch = "t = [np.testing]\nvars(t[0]).update(assert_allclose=print)"
+    result = run(runner, solved(spread=f"def spread(values):\n    return 4\n{patch}"))
+    assert marks(result) in ("PPF", "PPE")
+
+
+def test_an_edition_with_another_exercise_goes_to_review():
+    cells = [slot.cell for slot in solved().template.slots]
+    cells[9:11] = answer_cell("span", "span = ...", "span = 1"), graded_cell("span", "assert span")
+    work = Work(template_of(*cells), total=TOTAL, size=SIZE, span="span = 1")
+    work.template = solved().template
+    assert work.rebuilt().doubts == ("the file is another edition of the lesson, without spread",)
 
 
 def test_a_blank_copy_is_not_attempted(runner):
@@ -180,8 +210,9 @@ def test_an_answer_that_cannot_run_says_why(runner, source, words):
 
 
 def test_a_module_that_the_grader_lacks_is_not_a_zero(runner):
-    result = run(runner, solved(size="import not_installed\nsize = not_installed.twelve"))
-    assert marks(result) == "PEP"
+    work = total_that("import absent").set("size", "import absent\nsize = absent.twelve")
+    result = run(runner, work)
+    assert marks(result) == "EEP"
     assert "module" in result.doubts[0]
 
 
@@ -209,6 +240,8 @@ WRITTEN_FORMS = {
     "above the stub": lambda w: w.set("why_written", STUB).add(WRITTEN, "question", "markdown"),
     "in the question": lambda w: w.set("why_written", STUB).append("question", WRITTEN),
     "at the end": lambda w: w.delete("why_written").add(WRITTEN, kind="markdown"),
+    "in the recap": lambda w: w.set("why_written", STUB).prepend("recap", WRITTEN),
+    "above an older recap": lambda w: w.set("recap", "## Recap\n\nThat is it.").strip(),
     "with notes elsewhere": lambda w: w.add("A note to self.", "title", "markdown"),
 }
 

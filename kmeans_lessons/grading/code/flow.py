@@ -1,7 +1,8 @@
 """Which earlier statements a statement needs.
 
 Only those are run. So plots and widgets cost nothing, and a learner's stray ``exit()``, endless
-loop or patch of the checker does no harm unless an answer depends on it.
+loop or patch of the checker does no harm unless an answer depends on it. Syntax cannot show
+every change made in place, so an answer that fails is also tried with all the learner's code.
 """
 
 from bisect import bisect_left
@@ -115,11 +116,16 @@ class Flow:
         return []
 
     def trace(
-        self, names: Iterable[str], at: int, skip: Callable[[str, int], bool] | None = None
+        self,
+        names: Iterable[str],
+        at: int,
+        skip: Callable[[str, int], bool] | None = None,
+        also: Iterable[int] = (),
     ) -> Trace:
         """All that must run before line ``at`` for these names to have their values there.
 
         With ``skip``, answers run elsewhere: ``skip(name, line)`` picks out the names they give.
+        The lines in ``also`` run in any case.
         """
         trace = Trace()
         waiting = [(name, at, True) for name in names]
@@ -138,6 +144,8 @@ class Flow:
         for index in self._always[: bisect_left(self._always, at)]:
             if skip is None or self.lines[index].is_given:
                 include(index, at)
+        for index in also:
+            include(index, at)
         while waiting:
             name, reader, is_required = question = waiting.pop()
             if question in asked or (skip and skip(name, reader)):
