@@ -12,7 +12,7 @@ from kmeans_lessons.course.files import list_files, write_atomically
 from kmeans_lessons.grading.classroom import Classroom
 from kmeans_lessons.grading.gradebook.assignment import update_assignment
 from kmeans_lessons.grading.gradebook.autograded import autograded_notebook, copy_nbgrader_files
-from kmeans_lessons.grading.gradebook.marks import MarkWriter
+from kmeans_lessons.grading.gradebook.marks import MarkWriter, is_overwritten
 from kmeans_lessons.grading.gradebook.record import Record, Stamp
 from kmeans_lessons.grading.intake.attempts import choose
 from kmeans_lessons.grading.intake.owners import File
@@ -71,6 +71,9 @@ def _find_jobs(room: Classroom, folders: list[Folder], force: bool) -> list[_Job
         old = room.store.record(submission) if submission else None
         if old is None:
             jobs.append(_Job(folder, stamp, _stock_record(room, folder) if submission else None))
+        elif submission and is_overwritten(old, submission):
+            # nbgrader also clears the holds, so the work's doubts count as new.
+            jobs.append(_Job(folder, stamp, replace(old, work="")))
         elif force or old.grader_failed:
             jobs.append(_Job(folder, stamp, old))
         elif old.stamp != stamp or not _autograded_path(room, folder).is_file():

@@ -42,6 +42,17 @@ def test_only_what_changed_is_run_again(toy, runner):
     assert runner.runs == 8
 
 
+def test_scores_that_stock_autograding_changed_are_held_back_then_put_right(toy, runner):
+    toy.grade(CLASS)
+    with toy.gradebook() as gradebook:
+        for grade in gradebook.find_submission_notebook(NAME, NAME, "ann").grades:
+            grade.auto_score = 0.0
+        gradebook.db.commit()
+    assert row(toy, "ann") == ("review", "")
+    toy.grade()
+    assert (toy.auto_scores()["ann"], runner.runs) == ("3", 4)
+
+
 def test_a_change_to_the_checks_code_regrades(toy, runner, monkeypatch):
     package = toy.folder / "package"
     (package / "checks").mkdir(parents=True)

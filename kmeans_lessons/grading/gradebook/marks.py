@@ -23,6 +23,11 @@ def is_waiting(hold: Hold | None, grade: api.Grade) -> bool:
     return bool(hold and grade.needs_manual_grade and grade.manual_score == hold.mark)
 
 
+def is_overwritten(record: Record, submission: api.SubmittedNotebook) -> bool:
+    """Whether stock nbgrader, which neither repairs nor confines, has since given other scores."""
+    return record.auto_scores != _auto_scores(submission)
+
+
 class MarkWriter:
     """Writes the submissions of one lesson, each in one transaction."""
 
@@ -59,7 +64,8 @@ class MarkWriter:
             submission.flagged = True
         elif old and (old.holds or old.old_comments):
             submission.flagged = False
-        record = replace(record, holds=holds, old_comments=old_comments)
+        scores = _auto_scores(submission)
+        record = replace(record, holds=holds, old_comments=old_comments, auto_scores=scores)
         self.store.commit_record(submission, record)
 
     def _add_submission(self, key: str) -> api.SubmittedNotebook:
@@ -91,6 +97,10 @@ class MarkWriter:
                 if changed or old.old_comments.get(name) == text:
                     stale[name] = text
         return stale
+
+
+def _auto_scores(submission: api.SubmittedNotebook) -> dict[str, float | None]:
+    return {grade.cell_id: grade.auto_score for grade in submission.grades}
 
 
 def _auto_score(part: Part, record: Record) -> float | None:

@@ -41,6 +41,8 @@ class Record:
     holds: dict[str, Hold] = field(default_factory=dict)
     old_comments: dict[str, str] = field(default_factory=dict)
     """Comments that were written on an answer that has since changed."""
+    auto_scores: dict[str, float | None] = field(default_factory=dict)
+    """What was written to the gradebook, by its cell ids."""
 
     @property
     def grader_failed(self) -> bool:

@@ -7,7 +7,7 @@ from datetime import datetime
 from nbgrader import api
 
 from kmeans_lessons.grading.classroom import Classroom
-from kmeans_lessons.grading.gradebook.marks import is_waiting
+from kmeans_lessons.grading.gradebook.marks import is_overwritten, is_waiting
 from kmeans_lessons.grading.gradebook.record import Record
 from kmeans_lessons.grading.intake.submitted import Folder
 from kmeans_lessons.grading.outcomes import Outcome, Status
@@ -100,7 +100,7 @@ def read_standings(room: Classroom) -> list[Standing]:
         record = room.store.record(submission)
         standing = _read_submission(key, submission, record, room.parts, cells)
         folder = folders.pop(key, None)
-        if record and (reason := _why_stale(record, folder, room)):
+        if record and (reason := _why_stale(record, submission, folder, room)):
             standing.reasons = [f"{reason}: run grade again"]
         standings.append(standing)
     for key, folder in folders.items():
@@ -110,11 +110,15 @@ def read_standings(room: Classroom) -> list[Standing]:
     return sorted(standings, key=lambda standing: (fold(standing.student.id), standing.key))
 
 
-def _why_stale(record: Record, folder: Folder | None, room: Classroom) -> str:
+def _why_stale(
+    record: Record, submission: api.SubmittedNotebook, folder: Folder | None, room: Classroom
+) -> str:
     if record.stamp.lesson != room.template.fingerprint:
         return "the lesson changed after this was graded"
     if folder and record.stamp.files != folder.digest():
         return "the submission changed after it was graded"
+    if is_overwritten(record, submission):
+        return "nbgrader's own autograder changed the scores"
     return ""
 
 
