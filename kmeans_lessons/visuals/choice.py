@@ -1,6 +1,5 @@
 """``choose_k``: the comparison of numbers of clusters, with its plot and a line of progress."""
 
-import base64
 import sys
 import time
 from collections.abc import Iterable
@@ -55,7 +54,7 @@ class PlottedChoice(Choice):
         figure.suptitle(self.reason, fontsize="medium", wrap=True)
         figure.supxlabel(KEY, fontsize="small")
         alt = f"Inertia, silhouette, Calinski-Harabasz and gap against k. {self.reason}"
-        return base64.b64encode(as_png(figure)).decode(), {"alt": alt}
+        return as_png(figure), {"alt": alt}
 
 
 def choose_k(

@@ -63,7 +63,7 @@ def test_on_iris_the_silhouette_picks_two_and_calinski_harabasz_three():
         assert max(scores, key=scores.get) == peak
     choice = choose_k(IRIS, random_state=0)
     assert choice.best_k == 3
-    assert "disagree" in choice.reason
+    assert "disagree: silhouette prefers 2." in choice.reason
     assert choice.table["gap"][8] > choice.table["gap"][3]
 
 
