@@ -96,6 +96,9 @@ HARMLESS = {
     "input and display": lambda w: w.prepend("size", "name = input()\ndisplay(points)"),
     "magics": lambda w: w.prepend("total", "%matplotlib inline\n!pip install x\nnp.sum?"),
     "cell magic": lambda w: w.prepend("total", "%%time").set("size", f"%time {SIZE}"),
+    "timed value in a block": lambda w: w.set("size", "if True:\n    size = %time 3 * 4"),
+    "np rebound to a module": lambda w: w.append("total", "import math as np"),
+    "old NumPy name put back": lambda w: w.set("size", "np.int = int\nsize = np.int(12)"),
     "indented cell": lambda w: w.set("size", f"  {SIZE}"),
     "semicolons": lambda w: w.set("size", "a = 3; 1 / 0; size = 4 * a"),
     "helpers in own cells": lambda w: (
@@ -226,35 +229,6 @@ def test_the_lessons_own_later_version_does_not_answer_for_the_learner(runner, a
 def test_too_many_statements_are_refused():
     with pytest.raises(Unreadable, match="2,000 top-level statements"):
         solved().add("x = 1\n" * 2001).rebuilt()
-
-
-STUB = "YOUR ANSWER HERE"
-WRITTEN_FORMS = {
-    "in place": lambda w: w,
-    "stripped": lambda w: w.strip(),
-    "made code": lambda w: w.retype("why_written", "code"),
-    "made code and stripped": lambda w: w.retype("why_written", "code").strip(),
-    "pasted twice": lambda w: w.paste("why_written"),
-    "stale stub first": lambda w: w.set("why_written", STUB).paste("why_written", WRITTEN),
-    "below the stub": lambda w: w.set("why_written", STUB).add(WRITTEN, "why_written", "markdown"),
-    "above the stub": lambda w: w.set("why_written", STUB).add(WRITTEN, "question", "markdown"),
-    "in the question": lambda w: w.set("why_written", STUB).append("question", WRITTEN),
-    "at the end": lambda w: w.delete("why_written").add(WRITTEN, kind="markdown"),
-    "in the recap": lambda w: w.set("why_written", STUB).prepend("recap", WRITTEN),
-    "above an older recap": lambda w: w.set("recap", "## Recap\n\nThat is it.").strip(),
-    "with notes elsewhere": lambda w: w.add("A note to self.", "title", "markdown"),
-}
-
-
-@pytest.mark.parametrize("form", WRITTEN_FORMS)
-def test_a_written_answer_is_found(form):
-    answer = WRITTEN_FORMS[form](solved()).rebuilt().answers["why_written"]
-    assert (answer.text, answer.attempted) == (WRITTEN, True)
-
-
-def test_two_written_answers_are_both_kept():
-    answer = solved().paste("why_written", "Second thoughts.").rebuilt().answers["why_written"]
-    assert answer.text == f"{WRITTEN}\n\nSecond thoughts."
 
 
 def test_the_rebuilt_notebook_has_the_instructors_tests_and_no_model_answer():

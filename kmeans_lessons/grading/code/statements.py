@@ -15,6 +15,7 @@ from .effects import Effects, find_effects
 _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 _BINDS = re.compile(r"^(?:def|class)\s+(\w+)|^(\w+)\s*=(?!=)", re.MULTILINE)
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
+_TIMED = re.compile(r"^([ \t]*(?:[^\n#=]+= *)?)%time +", re.MULTILINE)
 _WRAPPING_MAGICS = ("time", "capture", "prun")
 _MOST_MAGICS = 20
 _MOST_PARSES = 2_000
@@ -56,7 +57,7 @@ def _without_magics(source: str) -> str:
     from IPython.core.inputtransformer2 import TransformerManager
 
     try:
-        return TransformerManager().transform_cell(source)
+        return TransformerManager().transform_cell(_TIMED.sub(r"\1", source))
     except Exception as error:  # Its tokeniser fails in many ways on broken code.
         raise SyntaxError(str(error)) from error
 

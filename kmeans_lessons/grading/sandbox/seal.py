@@ -15,7 +15,7 @@ _LIBRARIES = """
     numpy numpy.linalg numpy._core.numeric numpy._core.fromnumeric numpy._core._methods
 """
 _TEST_CODE = ("kmeans_lessons.checks", "kmeans_lessons.grading.sandbox", "numpy.testing")
-_BUILT_IN_NAMES = frozenset(vars(builtins))
+_BUILT_INS = dict(vars(builtins))
 _code_of = attrgetter("__code__")
 
 
@@ -56,6 +56,7 @@ class Seal:
         for space, record in self._spaces:
             if not all(map(is_, map(space.get, record), record.values())):
                 return False
-            if len(space) != len(record) and (space.keys() - record.keys()) & _BUILT_IN_NAMES:
+            added = space.keys() - record.keys() if len(space) != len(record) else set()
+            if any(space[name] is not _BUILT_INS[name] for name in added & _BUILT_INS.keys()):
                 return False
         return all(map(is_, map(_code_of, self._functions), self._code))

@@ -56,7 +56,8 @@ class Shell:
             return _failure(error)
         for name in binds:
             value = self.names.get(name)
-            if callable(value) or isinstance(value, ModuleType):
+            is_tool = callable(value) or isinstance(value, ModuleType)
+            if is_tool and (is_trusted or name not in self._lesson_modules):
                 self._tools[name] = value
             if is_trusted and isinstance(value, ModuleType):
                 self._lesson_modules.add(name)
