@@ -103,8 +103,10 @@ def _compare(
         escaped += trial.is_right
         if agrees and not trial.is_right:
             explained.append(trial)
-    # An answer may guard one odd input that the imitation does not. More, and it is no match.
-    return explained if escaped < 2 else [], telling
+        # An answer may guard one odd input that the imitation does not. More, and it is no match.
+        if escaped > 1 or 3 * (telling - len(explained)) >= len(trials):
+            return [], telling
+    return explained, telling
 
 
 def _is_sure(explained: Sequence[Trial], telling: int, trials: Sequence[Trial]) -> bool:

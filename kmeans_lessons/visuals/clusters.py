@@ -53,16 +53,6 @@ def plot_clusters(
     return ax
 
 
-def plot_named(
-    X: ArrayLike, names: Sequence[str], *, title: str = "", ax: Axes | None = None
-) -> Axes:
-    """Scatter points coloured by name, with a legend. Colours go by order of first appearance."""
-    order = list(dict.fromkeys(names))
-    ax = plot_clusters(X, [order.index(name) for name in names], title=title, ax=ax)
-    ax.legend(ax.collections, order, loc="upper left", fontsize=9, labelspacing=0.2)
-    return ax
-
-
 def plot_cells(centroids: ArrayLike, *, ax: Axes) -> Axes:
     """Tint each centroid's Voronoi cell, over the region that the Axes already show."""
     centres = np.asarray(centroids, dtype=float)

@@ -17,12 +17,18 @@ if TYPE_CHECKING:
     from numpy.typing import ArrayLike
 
 
-def plot_named_groups(X: ArrayLike, names: ArrayLike, **options: Any) -> Axes:
-    """Colour points by a name each, with a legend. The options are those of `plot_clusters`."""
-    distinct, numbers = np.unique(np.asarray(names, dtype=str), return_inverse=True)
-    ax = plot_clusters(X, numbers, **options)
+def plot_named_groups(
+    X: ArrayLike, names: ArrayLike, *, order: Sequence[str] = (), **options: Any
+) -> Axes:
+    """Colour points by a name each, with a legend. The options are those of `plot_clusters`.
+
+    The names take their colours in the given ``order``, or else in alphabetical order.
+    """
+    texts = np.asarray(names, dtype=str).tolist()
+    distinct = list(order) or sorted(set(texts))
+    ax = plot_clusters(X, [distinct.index(text) for text in texts], **options)
     bottom, top = ax.get_ylim()
-    ax.set_ylim(bottom, top + 0.08 * (top - bottom))
+    ax.set_ylim(bottom, top + 0.12 * (top - bottom))
     for dots, name in zip(ax.collections, distinct, strict=False):
         dots.set_label(name)
     ax.legend(loc="upper center", ncols=len(distinct), fontsize=9, handletextpad=0, columnspacing=1)

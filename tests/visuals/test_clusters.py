@@ -13,7 +13,6 @@ from kmeans_lessons.visuals import (
     plot_cells,
     plot_clusters,
     plot_curve,
-    plot_named,
     plot_round,
     show,
 )
@@ -35,12 +34,6 @@ def test_each_cluster_has_its_points_and_its_own_colour(ax):
         np.testing.assert_array_equal(group.get_offsets(), NINE[found.labels == label])
     assert len({tuple(group.get_facecolor()[0]) for group in groups}) == 3
     np.testing.assert_array_equal(marks.get_offsets(), found.centroids)
-
-
-def test_the_legend_names_each_colour(ax):
-    plot_named(NINE[:3], ["b", "a", "b"], ax=ax)
-    assert [text.get_text() for text in ax.get_legend().texts] == ["b", "a"]
-    np.testing.assert_array_equal(ax.collections[1].get_offsets(), NINE[1:2])
 
 
 def test_a_table_names_the_axes_and_three_features_are_refused(ax):
