@@ -14,7 +14,7 @@ class Answer:
     mistake: str | None = None
 
     def __str__(self):
-        return f"{self.exercise}-{getattr(self.answer, '__name__', repr(self.answer)[:24])}"
+        return f"{self.exercise}-{getattr(self.answer, '__name__', type(self.answer).__name__)}"
 
 
 RIGHT = []

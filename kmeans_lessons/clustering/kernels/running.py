@@ -5,10 +5,12 @@ because it does not survive a fork, or two callers at once.
 """
 
 import os
+import zlib
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from pathlib import Path
 from threading import current_thread
 from typing import Any, TypeVar
 
@@ -26,11 +28,19 @@ Result = TypeVar("Result")
 
 def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the machine code on disk if any folder will take it."""
+    # Numba notices a change only to the kernel's own file, but helpers come from the others too.
+    function.__qualname__ += f"_{_sources_checksum():08x}"
     options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
         return njit(cache=True, **options)(function)
     except RuntimeError:
         return njit(**options)(function)
+
+
+@cache
+def _sources_checksum() -> int:
+    sources = sorted(Path(__file__).parent.glob("*.py"))
+    return zlib.crc32(b"".join(source.read_bytes() for source in sources))
 
 
 def helper(function: Callable[..., Any]) -> Any:
