@@ -8,7 +8,6 @@ dependencies:
   - make
   - pip
   - alembic>=1.13
-  - beautifulsoup4>=4.12
   - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -35,6 +34,7 @@ dependencies:
   - traitlets>=5.14
   - xlsxwriter>=3.2
   # For `make test` and `make lint`
+  - beautifulsoup4>=4.12
   - hatchling>=1.26
   - hypothesis
   - mypy
