@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import html
 from collections.abc import Callable
 from functools import lru_cache
@@ -52,6 +53,9 @@ class Explorer(ipywidgets.VBox):
         for control in controls.values():
             control.observe(self._redraw, names="value")
         self._redraw()
+        # A full garbage collection over every loaded library would stall one redraw in ten.
+        gc.collect()
+        gc.freeze()
         super().__init__([self.toolbar, self.picture], layout={"align_items": "flex-start"})
 
     def figure(self, **values: Any) -> Figure:

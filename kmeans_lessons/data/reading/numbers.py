@@ -26,7 +26,11 @@ def _pattern(mark: str, other: str) -> str:
 
 _PATTERNS = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _NUMBER = {mark: re.compile(pattern) for mark, pattern in _PATTERNS.items()}
-_MISFIT = {mark: re.compile(rf"\n(?!{pattern}\n|\Z)") for mark, pattern in _PATTERNS.items()}
+# The first alternative adds nothing but speed: it is the usual case of the whole pattern.
+_MISFIT = {
+    mark: re.compile(rf"\n(?!-?[0-9]++[{mark}]?+[0-9]*+\n|{pattern}\n|\Z)")
+    for mark, pattern in _PATTERNS.items()
+}
 
 
 def undress(text: str) -> tuple[str, str] | None:
