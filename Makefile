@@ -16,7 +16,7 @@ else
 endif
 
 # The first of these that is new enough builds .venv. To choose: make setup PYTHON=/path/to/python
-PYTHON ?= python3 python python3.14 python3.13 python3.12 python3.11
+PYTHON ?= python3 python python3.15 python3.14 python3.13 python3.12 python3.11
 ONE_THREAD := OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 MKL_NUM_THREADS=1
 TESTS ?= tests solutions notebooks
 

@@ -55,9 +55,13 @@ def kmeans(
         result = lloyd(table, as_centroids(init, table, k), max_iter=max_iter)
         if empty_clusters(result.labels, k).size:
             require_distinct(table, k)
-        return result
+        return result.named_like(X)
 
     best_start = partial(best_run, Points(table), k, init, n_init, max_iter, rng)
     if swap:
-        return random_swaps(directed_swaps(best_start(), max_iter), max_iter, rng).result()
-    return best_start().result()
+        return (
+            random_swaps(directed_swaps(best_start(), max_iter), max_iter, rng)
+            .result()
+            .named_like(X)
+        )
+    return best_start().result().named_like(X)

@@ -33,11 +33,11 @@ def lloyd(X: ArrayLike, centroids: ArrayLike, *, max_iter: int = 300) -> Cluster
     """
     clusters = first_assignment(X, centroids)
     n_iter, converged = run_rounds(clusters, as_count(max_iter, "max_iter", least=0))
-    return Clustering.of(clusters, n_iter, converged)
+    return Clustering.of(clusters, n_iter, converged).named_like(X)
 
 
 def lloyd_steps(X: ArrayLike, centroids: ArrayLike, *, max_iter: int = 300) -> Iterator[Clustering]:
     """Yield the start, then the clustering after each update. The last is what ``lloyd`` gives."""
     clusters = first_assignment(X, centroids)
     steps = rounds(clusters, as_count(max_iter, "max_iter", least=0))
-    return (Clustering.of(clusters, n_iter, converged) for n_iter, converged in steps)
+    return (Clustering.of(clusters, *step).named_like(X) for step in steps)

@@ -54,7 +54,9 @@ def minibatch_kmeans(
             break
         centroids[empty[0]] = _worst_served(table, centroids)
         labels, inertia = label_table(table, centroids)
-    return Clustering(centroids, labels, inertia, n_batches, calm_batches == CALM_BATCHES)
+    return Clustering(
+        centroids, labels, inertia, n_batches, calm_batches == CALM_BATCHES
+    ).named_like(X)
 
 
 def minibatch_step(

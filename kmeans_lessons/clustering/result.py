@@ -1,9 +1,9 @@
 """The answer that every way of clustering returns."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from operator import attrgetter
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -32,6 +32,8 @@ class Clustering:
         The number of updates in the run that ended here.
     converged : bool
         Whether that run stopped by itself, not at its limit.
+    columns : tuple
+        The column names, if the data was a DataFrame.
     """
 
     centroids: np.ndarray
@@ -39,6 +41,7 @@ class Clustering:
     inertia: float
     n_iter: int
     converged: bool
+    columns: tuple[Any, ...] = field(default=(), repr=False)
 
     @classmethod
     def of(cls, clusters: Assignment, n_iter: int, converged: bool) -> Self:
@@ -47,8 +50,18 @@ class Clustering:
         inertia = clusters.points.unscaled_inertia(clusters.inertia())
         return cls(centroids, clusters.labels.copy(), inertia, n_iter, converged)
 
+    def named_like(self, X: ArrayLike) -> Self:
+        """Remember the column names of ``X``, if it has any."""
+        return replace(self, columns=tuple(X.columns)) if hasattr(X, "columns") else self
+
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the label of the nearest centroid to each row of ``X``."""
+        given = tuple(getattr(X, "columns", ()))
+        if given and self.columns and given != self.columns:
+            raise ValueError(
+                f"X has the columns {list(given)}, but the clusters were found on others or in "
+                f"another order. Pass X[{list(self.columns)}]."
+            )
         return nearest_labels(as_table(X), self.centroids)
 
 

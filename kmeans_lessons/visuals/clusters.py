@@ -40,8 +40,8 @@ def plot_clusters(
     groups = np.full(len(points), -1) if labels is None else np.asarray(labels).ravel()
     size = float(np.clip(220 / np.sqrt(len(points)), 3, 60))
     for group in np.unique(groups):
-        members = points[groups == group]
-        ax.scatter(*members.T, s=size, color=colours(group).item(), linewidths=0, zorder=2)
+        x, y = points[groups == group].T
+        ax.scatter(x, y, s=size, color=colours(group).item(), linewidths=0, zorder=2)
     if centroids is not None:
         mark_centroids(ax, centroids)
     across, up = features or getattr(X, "columns", ("feature 1", "feature 2"))

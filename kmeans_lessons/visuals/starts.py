@@ -35,7 +35,8 @@ def plot_weights(
     weights = ((points - np.asarray(centroids)[labels]) ** 2).sum(axis=1)
     ax = plot_clusters(points, centroids=centroids, title=title, ax=ax)
     areas = 12_000 * weights / weights.sum()
-    ax.scatter(*points.T, s=areas, color=PALETTE[5], alpha=0.35, linewidths=0, zorder=3)
+    x, y = points.T
+    ax.scatter(x, y, s=areas, color=PALETTE[5], alpha=0.35, linewidths=0, zorder=3)
     return ax
 
 
