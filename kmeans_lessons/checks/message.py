@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import sys
 import textwrap
 import traceback
@@ -125,7 +126,9 @@ def _format(value: Any) -> str:
         text = np.array2string(value, WIDTH - 20, separator=", ", threshold=48, edgeitems=3)
     flat = " ".join(text.split())
     if len(flat) <= WIDTH - 20 or text.count("\n") >= _MOST_LINES - 2:
-        text = _shorten(textwrap.fill(flat, WIDTH - 20, subsequent_indent=" "))
+        rows_whole = re.sub(r"(?<!\],) ", "\0", flat) if value.ndim > 1 else flat
+        lines = textwrap.fill(rows_whole, WIDTH - 20, subsequent_indent=" ", break_long_words=False)
+        text = _shorten(lines.replace("\0", " "))
     return f"{text}  (shape {value.shape})" if "..." in text else text
 
 
