@@ -57,7 +57,7 @@ def plot_step(walk: Walk, number: int, *, ax: Axes | None = None) -> Axes:
     ax = plot_clusters(walk.points, centroids=walk.centroids[number], title=title, ax=ax)
     others, crosses = ax.collections
     others.set_alpha(0.25)
-    crosses.set(sizes=[60])
+    crosses.set(sizes=[60], zorder=5 if len(batch) <= 50 else 7)  # A crowd would hide them.
     x, y = batch.T
     ax.scatter(x, y, s=20, c=colours(labels), edgecolors="white", linewidths=0.4, zorder=6)
     paths = walk.centroids[: number + 1]
