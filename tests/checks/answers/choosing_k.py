@@ -247,7 +247,12 @@ for mistake, answer in [
     ("one-point", lambda X, rng: rng.uniform(X.min(0), X.max(0))),
     (None, lambda X, rng: rng.normal(X.mean(0), X.std(0), X.shape)),
     (None, lambda X, rng: rng.random(X.shape) * np.ptp(X, axis=0)),
-    (None, lambda X, rng: X.min(0) + rng.random((len(X), 1)) * np.ptp(X, axis=0)),
+    ("one-draw-per-point", lambda X, rng: X.min(0) + rng.random((len(X), 1)) * np.ptp(X, axis=0)),
     (None, lambda X, rng: rng.uniform(X.min(0), X.max(0), X.shape).astype(X.dtype)),
 ]:
     wrong("noise_like", mistake, answer)
+
+
+@wrong("noise_like", "largest-for-width")
+def largest_for_width(X, rng):
+    return X.min(0) + rng.random(X.shape) * X.max(0)

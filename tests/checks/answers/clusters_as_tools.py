@@ -263,3 +263,15 @@ harmless(
         "return own <= radius[labels]": "either answer is allowed on the edge",
     },
 )
+
+
+@wrong("spread_classes", "ties-all-taken")
+def ties_all_taken(labels, distances, answers, most):
+    ranks = pd.Series(distances).groupby(labels).rank(method="min")
+    return np.where(ranks <= most, answers[labels], -1)
+
+
+@right("spread_classes")
+def last_of_equals_first(labels, distances, answers, most):
+    ranks = pd.Series(distances)[::-1].groupby(labels[::-1]).rank(method="first")[::-1]
+    return np.where(ranks <= most, answers[labels], -1)

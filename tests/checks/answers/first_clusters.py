@@ -19,7 +19,7 @@ for mistake, answer in [
     ("median", lambda points: pd.DataFrame(points).median()),
     ("two-features", lambda points: (points[:, 0].mean(), points[:, 1].mean())),
     ("hard-coded", lambda points: [2, 4]),
-    (None, lambda points: (points.min(0) + points.max(0)) / 2),
+    ("middle-of-range", lambda points: (points.min(0) + points.max(0)) / 2),
 ]:
     wrong("centroid_of", mistake, answer)
 
@@ -33,7 +33,7 @@ for mistake, answer in [
     ("k-ignored", lambda X, k: KMeans().fit_predict(X)),
     ("k-ignored", lambda X, k: KMeans(3).fit_predict(X)),
     (None, lambda X, k: KMeans(k).fit_predict(X[:, :1])),
-    (None, lambda X, k: KMeans(k).fit_predict(X) + 1),
+    ("from-one", lambda X, k: KMeans(k).fit_predict(X) + 1),
 ]:
     wrong("find_clusters", mistake, answer)
 harmless(
@@ -113,3 +113,13 @@ for mistake, answer in [
     (None, lambda table, labels: table.assign(cluster=labels).to_numpy()),
 ]:
     wrong("add_cluster_column", mistake, answer)
+
+
+@wrong("same_grouping", "neighbours-only")
+def neighbours_only(a, b):
+    return all((a[i] == a[i - 1]) == (b[i] == b[i - 1]) for i in range(1, len(a)))
+
+
+@wrong("add_cluster_column", "index-lost")
+def index_lost(table, labels):
+    return table.reset_index(drop=True).assign(cluster=labels)

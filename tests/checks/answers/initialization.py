@@ -232,3 +232,9 @@ for mistake, answer in [
     (None, lambda X, C: (without(X, C) - inertia(X, C)) / len(X)),
 ]:
     wrong("removal_costs", mistake, answer)
+
+
+@wrong("removal_costs", "idle-centroid-missing")
+def idle_centroid_missing(X, centroids):
+    D = ((X[:, None] - centroids) ** 2).sum(2)
+    return np.bincount(D.argmin(1), np.sort(D)[:, 1] - D.min(1))

@@ -307,3 +307,23 @@ for mistake, answer in [
 right("sorted_file", "B")
 for letter in "acd":
     wrong("sorted_file", f"option-{letter}", letter)
+
+
+@wrong("absorb_points", "sum-and-count-differ")
+def sum_and_count_differ(mean, count, points):
+    return (count * mean + points.mean(axis=0)) / (count + len(points))
+
+
+@wrong("streamed_error", "entries-counted")
+def entries_counted(chunks, centroids):
+    parts = [((cdist(c, centroids).min(1) ** 2).sum(), c.size) for c in chunks]
+    return np.divide(*np.sum(parts, axis=0))
+
+
+@wrong("streamed_error", "total-overwritten")
+def total_overwritten(chunks, centroids):
+    n = 0
+    for chunk in chunks:
+        total = (cdist(chunk, centroids).min(1) ** 2).sum()
+        n += len(chunk)
+    return total / n

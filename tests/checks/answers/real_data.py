@@ -255,3 +255,13 @@ for mistake, answer in [
     (None, lambda C, X: C * X.std(0) + np.median(X, axis=0)),
 ]:
     wrong("in_original_units", mistake, answer)
+
+
+@wrong("standardise", "small-taken-for-constant")
+def small_taken_for_constant(X):
+    return (X - X.mean(0)) / np.where(np.isclose(X.std(0), 0), 1, X.std(0))
+
+
+@wrong("in_original_units", "no-axis")
+def one_spread_for_all(centroids, X):
+    return centroids * X.std() + X.mean(0)

@@ -163,7 +163,7 @@ for mistake, answer in [
     ("row-number", lambda P: int(cdist(P, P).sum(axis=1).argmin())),
     ("farthest", lambda P: P[cdist(P, P).sum(axis=1).argmax()]),
     ("worst-distance", lambda P: P[cdist(P, P).max(axis=1).argmin()]),
-    (None, lambda P: best_by("euclidean")(np.unique(P, axis=0))),
+    ("repeats-dropped", lambda P: best_by("euclidean")(np.unique(P, axis=0))),
     (None, lambda P: P[cdist(P[:, :2], P[:, :2]).sum(axis=1).argmin()]),
 ]:
     wrong("find_medoid", mistake, answer)

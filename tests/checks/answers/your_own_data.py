@@ -251,3 +251,9 @@ for mistake, answer in [
     (None, lambda t, c, L: marked(t, complete(t, c), L)["cluster"]),
 ]:
     wrong("label_every_row", mistake, answer)
+
+
+@wrong("explained_shares", "small-units")
+def small_units(X, labels):
+    within = sum(X[labels == j].var(0) * np.sum(labels == j) for j in set(labels))
+    return 1 - within / (len(X) * X.var(0) + 1e-9)

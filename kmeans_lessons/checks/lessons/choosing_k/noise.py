@@ -63,6 +63,12 @@ def _shares_one_range(trial: Trial) -> bool:
     return X.shape[1] > 1 and unit.shape == X.shape and _is_inside(unit) and _fills_each_range(unit)
 
 
+def _stretched_by_largest(trial: Trial) -> bool:
+    X = trial["X"]
+    unit = (np.asarray(trial.got) - X.min(0)) / X.max(0)
+    return _is_inside(unit) and _fills_each_range(unit)
+
+
 noise_like = Exercise(
     name="noise_like",
     inputs=("X", "rng"),
@@ -96,6 +102,18 @@ noise_like = Exercise(
             "one-point",
             "You draw a single point. Ask for as many as X has, with `size`.",
             when=lambda t: np.shape(t.got) == t["X"].shape[1:],
+        ),
+        Mistake(
+            "one-draw-per-point",
+            "Your features rise and fall together, so the points lie on a line. Each entry needs "
+            "a random number of its own.",
+            when=lambda t: t["X"].shape[1] > 1 and np.allclose(_in_box(t), _in_box(t)[:, :1]),
+        ),
+        Mistake(
+            "largest-for-width",
+            "You stretch the noise by each feature's largest value. The width of a range is the "
+            "distance between its two ends.",
+            when=_stretched_by_largest,
         ),
     ],
 )

@@ -8,7 +8,8 @@ from functools import partial
 import numpy as np
 from numpy.random import Generator
 
-from ...exercise import Case, Exercise, Function, Mistake
+from ...compare import as_numbers, difference
+from ...exercise import Case, Exercise, Function, Mistake, Trial
 from ...geometry import Array, gaps, has_ties, nearest, points_and_centroids, squared
 
 
@@ -104,7 +105,21 @@ def _ranks(labels: Array, distances: Array) -> Array:
 
 
 def _spread(labels: Array, distances: Array, answers: Array, most: int) -> Array:
-    return np.where(_ranks(labels, distances) < most, answers[labels], -1)
+    untied = np.argsort(np.argsort(distances, kind="stable"))
+    return np.where(_ranks(labels, untied) < most, answers[labels], -1)
+
+
+def _judge_spread(trial: Trial) -> str | None:
+    """Compare with the reference, but let equally distant members stand in for each other."""
+    problem = difference(trial.got, trial.expected)
+    got = as_numbers(trial.got, 1)
+    if problem is None or got is None or got.shape != trial.expected.shape:
+        return problem
+    given, due = (
+        sorted(zip(trial["labels"], trial["distances"], classes, strict=True))
+        for classes in (got, trial.expected)
+    )
+    return None if given == due else problem
 
 
 def _written_to(
@@ -132,11 +147,14 @@ def _answered(rng: Generator) -> Iterator[Case]:
         labels = rng.permutation(np.repeat(np.arange(len(sizes)), sizes))
         distances = rng.permutation(99)[: len(labels)] / 10 * (labels + 1) + labels / 100
         yield labels, distances, np.resize(rng.permutation([0, 4, 7, 12]), len(sizes)), most
+    rows = rng.permutation(6)
+    yield np.repeat([0, 1], [4, 2])[rows], np.array([1.0, 2, 2, 3, 2, 2])[rows], np.array([5, 3]), 2
 
 
 spread_classes = Exercise(
     name="spread_classes",
     reference=_spread,
+    judge=_judge_spread,
     examples=[
         (np.array([1, 0, 1, 0, 1, 0]), np.array([9.0, 0.5, 4, 2, 6, 1]), np.array([7, 3]), 2)
     ],
@@ -204,6 +222,12 @@ spread_classes = Exercise(
                 lambda L, D, A, most: _spread(L, D, A, most + 1),
                 lambda L, D, A, most: _spread(L, D, A, most - 1),
             ),
+        ),
+        Mistake(
+            "ties-all-taken",
+            "Where distances are equal, more than `most` members get the class. Choose by place "
+            "in the order, not by a cut-off distance.",
+            like=lambda L, D, A, most: np.where(_ranks(L, D) < most, A[L], -1),
         ),
     ],
 )

@@ -56,6 +56,11 @@ centroid_of = Exercise(
             "You average two features only. The points may have any number.",
             like=lambda points: points[:, :2].mean(0),
         ),
+        Mistake(
+            "middle-of-range",
+            "You take the point halfway between the extremes. In a mean, every point counts.",
+            like=lambda points: points.min(0) + np.ptp(points, axis=0) / 2,
+        ),
     ],
 )
 
@@ -125,6 +130,11 @@ find_clusters = Exercise(
                 else np.shape(t.got) == t.expected.shape and len(set(t.got)) != t["k"]
             ),
         ),
+        Mistake(
+            "from-one",
+            "Your labels start at 1. They should run from 0 to k - 1, as the model gives them.",
+            when=lambda t: set(t.got) == set(range(1, t["k"] + 1)),
+        ),
     ],
 )
 
@@ -139,6 +149,8 @@ def _label_pairs(rng: Generator) -> Iterator[Case]:
         exchanged[[first, other]] = renumbered[[other, first]]
         moved[-1], split[first] = (moved[-1] + 1) % k, k
         yield from ((a, exchanged), (a, moved), (a, split), (split, a))
+    names = rng.permutation(3)
+    yield names[[0, 1, 2, 0]], names[[0, 1, 2, 1]]
 
 
 def _pairs(a: Array, b: Array) -> int:
@@ -183,6 +195,12 @@ same_grouping = Exercise(
                 lambda a, b: _pairs(a, b) == len(set(a)),
                 lambda a, b: _pairs(a, b) == len(set(b)),
             ),
+        ),
+        Mistake(
+            "neighbours-only",
+            "You compare each point only with the next one. Points that are far apart in the "
+            "array can share a cluster too, so every pair counts.",
+            like=lambda a, b: np.array_equal(np.diff(a) == 0, np.diff(b) == 0),
         ),
     ],
 )

@@ -158,5 +158,10 @@ add_cluster_column = Exercise(
                 and not t.got.index.equals(t["table"].reset_index().index)
             ),
         ),
+        Mistake(
+            "index-lost",
+            "Your table has a new index, which counts from 0. Keep the index that it came with.",
+            when=lambda t: t.got.equals(t.expected.reset_index(drop=True)),
+        ),
     ],
 )

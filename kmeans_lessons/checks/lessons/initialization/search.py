@@ -254,5 +254,13 @@ removal_costs = Exercise(
             "Your costs are negative. Subtract the old inertia from the new one.",
             like=lambda X, C: _inertia(X, C) - _without_each(X, C),
         ),
+        Mistake(
+            "idle-centroid-missing",
+            "A centroid with no points is missing from your result. It needs an entry too.",
+            like=(
+                lambda X, C: (_without_each(X, C) - _inertia(X, C))[np.unique(nearest(X, C))],
+                lambda X, C: (_without_each(X, C) - _inertia(X, C))[: nearest(X, C).max() + 1],
+            ),
+        ),
     ],
 )

@@ -80,5 +80,14 @@ absorb_points = Exercise(
                 lambda mean, count, points: _pulled(mean, count, points * 0 + points.mean()),
             ),
         ),
+        Mistake(
+            "sum-and-count-differ",
+            "What you add up and what you divide by do not match. Each new point belongs once in "
+            "the sum, and once in the count.",
+            like=(
+                lambda mean, count, points: (mean * count + points.sum(0)) / (count + 1),
+                lambda mean, count, points: (mean * count + points.mean(0)) / (count + len(points)),
+            ),
+        ),
     ],
 )

@@ -194,5 +194,17 @@ streamed_error = Exercise(
             "need from each, and let it go.",
             when=lambda t: isinstance(t.error, MemoryError),
         ),
+        Mistake(
+            "entries-counted",
+            "You divide by the number of entries, which counts each point once for every feature."
+            " Count the rows.",
+            like=lambda chunks, C: np.concatenate(_errors(chunks, C)).mean() / C.shape[1],
+        ),
+        Mistake(
+            "total-overwritten",
+            "You count all the points, but keep the errors of the last chunk only. Add each "
+            "chunk's errors to the total.",
+            like=lambda chunks, C: (each := _errors(chunks, C))[-1].sum() / sum(map(len, each)),
+        ),
     ],
 )

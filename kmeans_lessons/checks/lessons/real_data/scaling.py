@@ -26,6 +26,7 @@ def _tables(rng: Generator) -> Iterator[Case]:
     X = _measurements(rng, 6, 2)
     yield (np.rint(X * 10).astype(np.int64),)
     yield (X * [1e-5, 1e6],)
+    yield (X / X.std(0) * [2e-9, 1],)
     yield (np.insert(X, 1, 7, axis=1),)
     yield (np.insert(X, 0, 0, axis=1),)
     yield (np.tile(np.abs(X[:1]).round(), 4),)
@@ -119,7 +120,16 @@ standardise = Exercise(
             "padded",
             "You add a small number to every standard deviation, which distorts a feature in "
             "small units. Treat only the constant features specially.",
-            like=[partial(_padded, 10.0**-power) for power in range(5, 11)],
+            like=[partial(_padded, 10.0**-power) for power in range(5, 15)],
+        ),
+        Mistake(
+            "small-taken-for-constant",
+            "You treat a feature in very small units as constant. Only a standard deviation of "
+            "exactly 0 marks a constant one.",
+            like=(
+                lambda X: rescaled(X, X.mean(0), np.where(X.std(0) < 1e-8, 1, X.std(0))),
+                lambda X: in_deviations(X) * (X.std(0) > 1e-8),
+            ),
         ),
     ],
 )
@@ -181,8 +191,12 @@ in_original_units = Exercise(
         ),
         Mistake(
             "no-axis",
-            "You use one mean and one standard deviation for all features. Each has its own.",
-            like=lambda C, X: _restored(C, X.mean(), X.std()),
+            "You use one mean or one standard deviation for all features. Each has its own.",
+            like=(
+                lambda C, X: _restored(C, X.mean(), X.std()),
+                lambda C, X: _restored(C, X.mean(0), X.std()),
+                lambda C, X: _restored(C, X.mean(), X.std(0)),
+            ),
         ),
         Mistake(
             "centroids-own-spread",

@@ -32,10 +32,15 @@ def _by_manhattan(points: Array) -> Array:
 
 
 def _skewed(rng: Generator, n: int, d: int) -> Array:
-    """Points with one clear medoid, which no near miss finds if there are several features."""
+    """Points with one clear medoid, which no near miss finds if there are several features.
+
+    In a large set two of the near misses, which often agree, differ from each other as well.
+    """
     misses = [_nearest_to_mean, _nearest_to_median, _by_manhattan][: 3 if d > 1 else 1]
     while True:
         points = (rng.exponential(3, (n, d)) ** 1.5).round(1)
+        if n >= 20 and np.array_equal(_nearest_to_median(points), _by_manhattan(points)):
+            continue
         best, second = np.sort(_totals(points))[:2]
         if second > 1.001 * best and all(
             (miss(points) != _medoid(points)).any() for miss in misses
@@ -105,6 +110,11 @@ find_medoid = Exercise(
             "worst-distance",
             "You judge each point by its largest distance, so an outlier decides. Add them all.",
             like=lambda points: points[squared(points, points).max(1).argmin()],
+        ),
+        Mistake(
+            "repeats-dropped",
+            "You count a repeated row only once. Every copy adds its own distance to the total.",
+            like=lambda points: _medoid(np.unique(points, axis=0)),
         ),
     ],
 )

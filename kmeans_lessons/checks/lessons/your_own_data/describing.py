@@ -40,6 +40,7 @@ def _clustered(rng: Generator) -> Iterator[Case]:
         X = (rng.normal(3, 2, (k, d))[labels] + rng.normal(size=(len(labels), d))).round(2)
         yield X * 10.0 ** np.arange(d), labels
         yield (X * 10).astype(int) + 3 * rng.permutation(len(X))[:, None], labels
+    yield X * 1e-7, labels
 
 
 explained_shares = Exercise(
@@ -93,6 +94,12 @@ explained_shares = Exercise(
             "You divide a sum of squares by a variance, which is a mean of squares. Use sums for "
             "both.",
             like=lambda X, L: 1 - len(X) * (1 - _shares(X, L)),
+        ),
+        Mistake(
+            "small-units",
+            "Your function goes wrong only on features in very small units. Do you round, or add "
+            "a small number before dividing? No feature is constant, so there is no need.",
+            when=lambda t: t["X"].std(0).max() < 1e-5,
         ),
     ],
 )
