@@ -59,6 +59,6 @@ def _aliases(student: Student, lesson: str) -> list[str]:
 
 
 def _spellings(name: str) -> list[str]:
-    """Run a name's words together, starting from each: "Doe, Jane" is "Jane Doe" and "doejane"."""
+    """Run a name's words together, starting from each: "Last, First" is "First Last"."""
     words = re.findall(r"[^\W_]+", fold(name))
     return ["".join(words[start:] + words[:start]) for start in range(len(words))]
