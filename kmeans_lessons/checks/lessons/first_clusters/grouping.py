@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
 from numpy.random import Generator
@@ -11,6 +10,7 @@ from numpy.random import Generator
 from ...compare import as_numbers, shape_problem
 from ...exercise import Case, Exercise, Mistake, Trial
 from ...geometry import Array, points_and_centroids
+from ...groupings import same_groups
 
 
 def _point_sets(rng: Generator) -> Iterator[Case]:
@@ -65,11 +65,6 @@ centroid_of = Exercise(
 )
 
 
-def _together(labels: Any) -> Array:
-    """Which pairs of points share a cluster. Renumbering does not change this."""
-    return np.equal.outer(np.ravel(labels), np.ravel(labels))
-
-
 def _islands(rng: Generator) -> Iterator[Case]:
     """Groups so far apart that any start of KMeans finds them."""
     for k, d in ((2, 1), (3, 3), (6, 2), (9, 4)):
@@ -86,7 +81,7 @@ def _island_of(X: Array, k: int) -> Array:
 def _judge_grouping(trial: Trial) -> str | None:
     if problem := shape_problem(trial.got, (len(trial["X"]),)):
         return problem
-    if not np.array_equal(_together(as_numbers(trial.got)), _together(trial.expected)):
+    if not same_groups(as_numbers(trial.got, 1), trial.expected):
         return "The numbers may differ from these, but the same points should share a label."
     return (
         None
