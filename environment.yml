@@ -8,6 +8,7 @@ dependencies:
   - make
   - pip
   - alembic>=1.13
+  - beautifulsoup4>=4.13
   - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -34,7 +35,6 @@ dependencies:
   - traitlets>=5.14
   - xlsxwriter>=3.2
   # For `make test` and `make lint`
-  - beautifulsoup4>=4.12
   - hatchling>=1.26
   - hypothesis
   - mypy
@@ -47,6 +47,7 @@ dependencies:
   # The course itself, and what conda-forge lacks or has only in older versions
   - pip:
       - chardet>=7.8
+      - faust-cchardet>=3.2
       - landlock>=1.0.0.dev5; sys_platform == 'linux'
       - pyseccomp>=0.1.2; sys_platform == 'linux'
       - python-calamine>=0.12
