@@ -9,6 +9,8 @@ dependencies:
   - pip
   - alembic>=1.13
   - beautifulsoup4>=4.13
+  - cattrs>=24.1
+  - filelock>=3.15
   - ipython>=8
   - ipywidgets>=8.1
   - jinja2>=3.1
@@ -16,6 +18,7 @@ dependencies:
   - jupytext>=1.17
   - lazy-loader>=0.4
   - llvmlite>=0.44
+  - markdown-it-py>=3
   - markupsafe>=2.1
   - matplotlib-base>=3.10
   - nbclient>=0.10

@@ -20,7 +20,7 @@ import psutil
 from nbgrader.api import Gradebook
 
 from kmeans_lessons.course.lessons import Lesson, find_lesson
-from kmeans_lessons.grading.sample import sample_class
+from kmeans_lessons.course.sample import sample_class
 
 ROOT = Path(__file__).resolve().parents[1]
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 Arguments = argparse.Namespace
+LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "folders", "files")
 LESSON_HELP = "a lesson's name or number, such as 02-lloyd or 2"
 
 
@@ -44,7 +45,7 @@ def start(args: Arguments) -> int:
 
 def check(args: Arguments) -> int:
     """Run the checks of your saved notebooks and show your progress."""
-    from kmeans_lessons.grading.home import check_work
+    from kmeans_lessons.grading.commands.check import check_work
 
     progress = check_work(args.path)
     print(progress)
@@ -75,7 +76,7 @@ def release(args: Arguments) -> int:
 
 def sample(args: Arguments) -> int:
     """Write a sample class of model-written answers, to try grading on."""
-    from kmeans_lessons.grading.sample import write_sample
+    from kmeans_lessons.course.sample import write_sample
 
     _show(write_sample(args.course, args.lesson, args.output, args.students))
     return 0
@@ -83,12 +84,14 @@ def sample(args: Arguments) -> int:
 
 def grade(args: Arguments) -> int:
     """Grade a class, and write feedback and a class report."""
-    from kmeans_lessons.grading.grade import grade as grade_class
+    from kmeans_lessons.grading.commands.grade import grade as grade_class
 
     lines = grade_class(
         args.course,
         args.lesson,
         args.path,
+        layout=args.layout,
+        student=args.student,
         roster=args.roster,
         confined=not args.unconfined,
         jobs=args.jobs,
@@ -101,7 +104,7 @@ def grade(args: Arguments) -> int:
 
 def export(args: Arguments) -> int:
     """Write the grades as CSV, or into a Canvas or Moodle sheet."""
-    from kmeans_lessons.grading.export import export as export_grades
+    from kmeans_lessons.grading.commands.export import export as export_grades
 
     lines = export_grades(
         args.course,
@@ -162,6 +165,8 @@ def make_parser() -> argparse.ArgumentParser:
         help="an LMS download, a folder of notebooks, a folder per student or one notebook "
         "(default: what is already in submitted/)",
     )
+    add("--layout", choices=LAYOUTS, help="how PATH is laid out, if its names leave that open")
+    add("--student", metavar="ID", help="whose work PATH is, if it is one student's")
     add("--roster", type=Path, metavar="FILE", help="a CSV of the class, to show who is missing")
     add("--jobs", type=_positive, metavar="N", help="submissions to run at once (all cores)")
     add("--force", action="store_true", help="run every submission again, changed or not")

@@ -1,5 +1,9 @@
 """Settings that every test shares."""
 
+import os
+import subprocess
+import sys
+
 import pytest
 from hypothesis import settings
 
@@ -18,3 +22,23 @@ def private_jupyter(tmp_path_factory):
             patch.setenv(variable, str(home / variable.lower()))
         use_this_environment()
         yield
+
+
+@pytest.fixture
+def busy_core():
+    """The set of one processor, on which four other processes spin."""
+    if not hasattr(os, "sched_setaffinity"):
+        pytest.skip("this system cannot tie a process to a processor")
+    core = {min(os.sched_getaffinity(0))}
+    spin = "import time; print(flush=True); end = time.time() + 60\nwhile time.time() < end: pass"
+    command = [sys.executable, "-S", "-c", spin]
+    loops = [subprocess.Popen(command, stdout=subprocess.PIPE) for _ in range(4)]
+    try:
+        for loop in loops:
+            loop.stdout.readline()
+            os.sched_setaffinity(loop.pid, core)
+        yield core
+    finally:
+        for loop in loops:
+            loop.kill()
+            loop.communicate()

@@ -46,7 +46,7 @@ def test_arguments(capsys, arguments, status, text):
     [
         (["grade", "99", "a.zip"], f"Choose from: {NAME}"),
         (["grade", "1", "a.zip"], "no file or folder a.zip"),
-        (["grade", "1", "--roster", "r.csv"], "r.csv: No such file"),
+        (["grade", "1", "--roster", "r.csv"], "r.csv. No such file"),
         (["export", "1", "--course", "elsewhere"], "no lessons in elsewhere"),
         (["export", "1", "--column", "a"], "--sheet"),
         (["build", "1", "--check"], "whole course"),

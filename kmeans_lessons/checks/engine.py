@@ -25,7 +25,10 @@ class CheckFailed(AssertionError):
 
     ``mistake`` is the id of the recognised mistake, or None. ``summary`` is the verdict without
     any input or result. ``detail`` is the whole message, which a hidden test does not show.
+    ``raised`` is the exception that the answer raised, if it did.
     """
+
+    raised: BaseException | None = None
 
     def __init__(
         self, message: str, mistake: str | None = None, summary: str = "", detail: str = ""
@@ -62,6 +65,7 @@ def check(name: str, answer: Any, *, seed: int | None = None, cases: Iterable[Ca
         failure = _failure(exercise, answer, trials, is_hidden)
     if failure:
         error, trial = failure
+        error.raised = trial.error
         if not is_hidden:
             show_picture(exercise, trial)
         raise _brief(error)

@@ -46,22 +46,33 @@ def _is_preparing(frame: FrameType | None) -> bool:
     return False
 
 
+def _readings() -> tuple[float, float, float]:
+    """Processor time, elapsed time, and a count that grows whenever this thread goes to sleep."""
+    if sys.platform == "win32":  # It keeps no such count.
+        return time.process_time(), time.monotonic(), time.monotonic()
+    import resource
+
+    usage = resource.getrusage(getattr(resource, "RUSAGE_THREAD", resource.RUSAGE_SELF))
+    return time.process_time(), time.monotonic(), usage.ru_nvcsw
+
+
 class Clock:
     """The time that one check allows an answer, over all its calls.
 
-    It counts processor time, so that a busy machine fails nobody, and allows longer for waiting.
+    It counts processor time, and allows longer for time asleep or blocked. Time spent queueing for
+    a processor is neither, so a busy machine fails nobody.
     """
 
     def __init__(self, namespace: dict[str, Any]) -> None:
         self.namespace = namespace
         self.expired = False
         self._cpu = self._waited = 0.0
-        self._last = (0.0, 0.0)
+        self._last = _readings()
 
     @contextmanager
     def running(self) -> Iterator[None]:
         """Run the clock, and raise OutOfTime in the body once the time is used up."""
-        self._last = (time.process_time(), time.monotonic())
+        self._last = _readings()
         has_alarm = hasattr(signal, "setitimer")
         on_main = threading.current_thread() is threading.main_thread()
         with self._alarm() if has_alarm and on_main else self._watcher():
@@ -69,12 +80,13 @@ class Clock:
         self._count(None)
 
     def _count(self, frame: FrameType | None) -> bool:
-        before, self._last = self._last, (time.process_time(), time.monotonic())
+        before, self._last = self._last, _readings()
         if _is_preparing(frame):
             return False
-        waited = self._last[1] - before[1]
-        self._waited += waited
-        self._cpu += min(waited, self._last[0] - before[0])  # Several busy threads count once.
+        cpu, elapsed, sleeps = (now - then for now, then in zip(self._last, before, strict=True))
+        if sleeps:
+            self._waited += min(elapsed, 10 * _TICK)  # A longer gap means that it was suspended.
+        self._cpu += min(elapsed, cpu)  # Several busy threads count once.
         self.expired = self._cpu > CPU_SECONDS or self._waited > WAIT_SECONDS
         return self.expired
 
@@ -131,7 +143,7 @@ class Borrowed(BaseException):
     """Raised inside a from-scratch answer when it calls a library's clustering code."""
 
 
-class Lookout:
+class BorrowingDetector:
     """Notices a call into clustering code, under whatever name the answer reaches it."""
 
     def __init__(self) -> None:
@@ -157,7 +169,7 @@ class Lookout:
 
 
 def traced(function: Callable[..., Any], tracer: Any) -> Callable[..., Any]:
-    """The same function, run under another tracer. With None, the lookout does not see inside."""
+    """The same function, run under another tracer. With None, the detector does not see inside."""
 
     @wraps(function, assigned=("__name__",), updated=())
     def call(*arguments: Any, **options: Any) -> Any:

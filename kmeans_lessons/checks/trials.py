@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from .exercise import Case, Exercise, Function, Trial
-from .guard import Borrowed, Clock, Lookout, OutOfTime, traced
+from .guard import Borrowed, BorrowingDetector, Clock, OutOfTime, traced
 from .isolation import borrowed_namespace, namespace_of, quiet
 from .registry import find_exercise
 
@@ -72,9 +72,9 @@ def _attempt(
 
 
 def _calls(exercise: Exercise, answer: Function, planned: Sequence[Trial]) -> Iterator[Trial]:
-    clock, lookout = Clock(namespace_of(answer)), Lookout()
+    clock, detector = Clock(namespace_of(answer)), BorrowingDetector()
     for trial in planned:
-        function = lookout.watching(answer) if exercise.from_scratch else answer
+        function = detector.watching(answer) if exercise.from_scratch else answer
         given = copy.deepcopy(trial.inputs)
         got, error = None, None
         with quiet() as printed:
@@ -84,8 +84,8 @@ def _calls(exercise: Exercise, answer: Function, planned: Sequence[Trial]) -> It
                     got = list(got) if isinstance(got, Iterator) else got
             except (Exception, SystemExit, OutOfTime, Borrowed) as raised:
                 error = raised
-        if lookout.seen:
-            error = Borrowed(lookout.seen)
+        if detector.seen:
+            error = Borrowed(detector.seen)
         elif clock.expired:
             error = OutOfTime()
         protected = (name for name in given if name not in exercise.may_change)

@@ -7,12 +7,18 @@ from urllib.parse import unquote
 
 import nbformat
 from nbformat import NotebookNode
-from nbgrader.preprocessors import ClearOutput, NbGraderPreprocessor
+from nbgrader.preprocessors import (
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearOutput,
+    ClearSolutions,
+    NbGraderPreprocessor,
+)
 from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
-from .config import SAVE_TO_GRADEBOOK
+from .config import CONFIG_FILE, SAVE_TO_GRADEBOOK
 from .lessons import Lesson
 from .work import stamp_notebook
 
@@ -24,6 +30,7 @@ _TRACES_OF_A_RUN = ("collapsed", "execution", "ExecuteTime", "scrolled", "truste
 
 def learner_copy(lesson: Lesson, config: Config) -> NotebookNode:
     """Run the steps of ``nbgrader generate_assignment`` in memory, without a gradebook."""
+    _refuse_custom_markers(config)
     notebook = lesson.read()
     resources: dict[str, Any] = {}
     with contextlib.chdir(Path(config.CourseDirectory.root)):
@@ -32,6 +39,18 @@ def learner_copy(lesson: Lesson, config: Config) -> NotebookNode:
                 preprocessor = import_item(step) if isinstance(step, str) else step
                 notebook, resources = preprocessor(config=config)(notebook, resources)
     return notebook
+
+
+def _refuse_custom_markers(config: Config) -> None:
+    """The leak check and the feedback know only the usual ones, and would give a test away."""
+    for step in (ClearSolutions, ClearHiddenTests, ClearMarkScheme):
+        usual, configured = step(), step(config=config)
+        for name in usual.trait_names(config=True):
+            if name.endswith("_delimeter") and getattr(configured, name) != getattr(usual, name):
+                raise ValueError(
+                    f"This course needs nbgrader's usual markers, such as {getattr(usual, name)}. "
+                    f"Remove {step.__name__}.{name} from {CONFIG_FILE}."
+                )
 
 
 def notebook_bytes(notebook: NotebookNode) -> bytes:

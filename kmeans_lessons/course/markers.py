@@ -11,6 +11,7 @@ from nbgrader.nbgraderformat import MetadataValidator, ValidationError
 from nbgrader.nbgraderformat.common import SchemaMismatchError
 from nbgrader.utils import is_grade, is_solution, is_task
 
+from .assignment import grade_id_of
 from .lessons import Lesson
 
 SOLUTION, HIDDEN_TESTS, MARK_SCHEME = KINDS = ("SOLUTION", "HIDDEN TESTS", "MARK SCHEME")
@@ -22,7 +23,7 @@ _HIDDEN_CHECK = re.compile(r"^\s*check\(.*\b(seed|cases)\s*=", re.MULTILINE | re
 
 def regions(source: str, kind: str) -> list[str]:
     """The text between each pair of markers of one kind."""
-    return _region(kind).findall(source)
+    return region_pattern(kind).findall(source)
 
 
 def marker_problems(lesson: Lesson) -> list[str]:
@@ -33,19 +34,17 @@ def marker_problems(lesson: Lesson) -> list[str]:
         return [str(error)]
     problems = [f"{lesson.name}: {problem}" for problem in _id_problems(lesson, notebook)]
     for number, cell in enumerate(notebook.cells, start=1):
-        name = f" ({grade_id})" if (grade_id := _grade_id(cell)) else ""
+        name = f" ({grade_id})" if (grade_id := grade_id_of(cell)) else ""
         found = [*_spelling_problems(cell), *_pairing_problems(cell)] or _placing_problems(cell)
         for problem in [*_metadata_problems(cell), *found]:
             problems.append(f"{lesson.name}, cell {number}{name}: {problem}")
     return problems
 
 
-def _region(kind: str) -> re.Pattern[str]:
-    return re.compile(rf"BEGIN {kind}[^\n]*\n(.*?)^[^\n]*END {kind}", re.MULTILINE | re.DOTALL)
-
-
-def _grade_id(cell: NotebookNode) -> str:
-    return cell.metadata.get("nbgrader", {}).get("grade_id", "")
+def region_pattern(kind: str) -> re.Pattern[str]:
+    """Match a pair of markers with their whole lines, and capture the text between them."""
+    pattern = rf"^[^\n]*BEGIN {kind}[^\n]*\n(.*?)^[^\n]*END {kind}[^\n]*\n?"
+    return re.compile(pattern, re.MULTILINE | re.DOTALL)
 
 
 def _id_problems(lesson: Lesson, notebook: NotebookNode) -> Iterator[str]:
@@ -53,7 +52,7 @@ def _id_problems(lesson: Lesson, notebook: NotebookNode) -> Iterator[str]:
     saved_ids = [cell.get("id") for cell in json.loads(lesson.path.read_bytes())["cells"]]
     if None in saved_ids and notebook.nbformat_minor >= 5:
         yield "some cells have no id. `make outputs` gives them one."
-    for kind, ids in (("cell id", saved_ids), ("grade_id", map(_grade_id, notebook.cells))):
+    for kind, ids in (("cell id", saved_ids), ("grade_id", map(grade_id_of, notebook.cells))):
         for name, count in Counter(ids).items():
             if name and count > 1:
                 yield f"duplicate {kind} {name!r}, on {count} cells."
@@ -101,7 +100,7 @@ def _pairing_problems(cell: NotebookNode) -> Iterator[str]:
 
 def _placing_problems(cell: NotebookNode) -> Iterator[str]:
     answers = regions(cell.source, SOLUTION)
-    rest = _region(SOLUTION).sub("", cell.source)
+    rest = region_pattern(SOLUTION).sub("", cell.source)
     if is_solution(cell):
         if cell.cell_type == "code" and not answers:
             yield "this solution cell has no BEGIN SOLUTION and END SOLUTION markers."
@@ -109,11 +108,13 @@ def _placing_problems(cell: NotebookNode) -> Iterator[str]:
             yield "there is nothing between its solution markers. Is the answer outside them?"
         if not answers:
             return
-    elif answers or (_grade_id(cell) or cell.get("id", "")).endswith("_written"):
+    elif answers or (grade_id_of(cell) or cell.get("id", "")).endswith("_written"):
         yield "it holds an answer, but is not marked as a solution cell."
     if regions(rest, HIDDEN_TESTS) and (is_solution(cell) or not is_grade(cell)):
         yield "it holds hidden tests, but is not marked as a test cell."
     if regions(rest, MARK_SCHEME) and not is_task(cell):
         yield "a mark scheme belongs in a task cell, or between the solution markers."
-    if cell.cell_type == "code" and _HIDDEN_CHECK.search(_region(HIDDEN_TESTS).sub("", rest)):
+    if cell.cell_type == "code" and _HIDDEN_CHECK.search(
+        region_pattern(HIDDEN_TESTS).sub("", rest)
+    ):
         yield "a check with seed= or cases= stands outside the hidden test markers."

@@ -8,8 +8,8 @@ import warnings
 import zipfile
 from functools import cache
 
-from kmeans_lessons.grading.export import export
-from kmeans_lessons.grading.grade import grade
+from kmeans_lessons.grading.commands.export import export
+from kmeans_lessons.grading.commands.grade import grade
 from kmeans_lessons.grading.gradebook.store import open_store
 from tests.course.toy import ANSWER, NAME, make_course, toy_lesson
 
@@ -77,7 +77,7 @@ class Class:
     def export(self, **options):
         """The exported rows, by student."""
         export(self.course, NAME, self.folder / "grades.csv", **options)
-        with (self.folder / "grades.csv").open(newline="", encoding="utf-8") as stream:
+        with (self.folder / "grades.csv").open(newline="", encoding="utf-8-sig") as stream:
             rows = list(csv.DictReader(stream))
         assert len({row["student"] for row in rows}) == len(rows)
         return {row["student"]: row for row in rows}

@@ -1,12 +1,49 @@
-"""Every test here grades with the real runner, started once."""
+"""Every test here grades with a real runner, started once."""
 
 import contextlib
 
 import pytest
 
-from kmeans_lessons.grading import grade
-from kmeans_lessons.grading.runner import Runner
+from kmeans_lessons.grading.commands import grade
+from kmeans_lessons.grading.sandbox.outcomes import ConfinementUnavailable, Limits
+from kmeans_lessons.grading.sandbox.runner import Runner
 from tests.grading.classes import Class
+
+SHORT = Limits(
+    cpu_seconds=0.6,
+    waiting_seconds=1.5,
+    memory_mb=150,
+    output_mb=1,
+    disk_mb=5,
+    files=50,
+    threads=20,
+)
+
+
+def _confined(limits):
+    try:
+        runner = Runner(limits)
+    except ConfinementUnavailable as error:
+        pytest.skip(str(error))
+    with runner:
+        yield runner
+
+
+@pytest.fixture(scope="session")
+def runner():
+    yield from _confined(Limits())
+
+
+@pytest.fixture(scope="session")
+def strict_runner():
+    """Its limits are low, so that runaway code is stopped soon."""
+    yield from _confined(SHORT)
+
+
+@pytest.fixture(scope="session")
+def serial_runner():
+    with Runner(confined=False, workers=1) as runner:
+        yield runner
 
 
 class WatchedRunner:
@@ -14,7 +51,7 @@ class WatchedRunner:
 
     def __init__(self, runner):
         self.runner = runner
-        self.rehearse = runner.rehearse
+        self.preload = runner.preload
         self.runs = 0
         self.spoil = lambda result: result
 
@@ -24,19 +61,14 @@ class WatchedRunner:
             yield key, self.spoil(result)
 
 
-@pytest.fixture(scope="session")
-def real_runner():
-    with Runner(confined=False, workers=1) as runner:
-        yield runner
+@pytest.fixture
+def watched(serial_runner, monkeypatch):
+    """The runner that the `grade` command uses."""
+    runner = WatchedRunner(serial_runner)
+    monkeypatch.setattr(grade, "Runner", lambda **_: contextlib.nullcontext(runner))
+    return runner
 
 
 @pytest.fixture
-def runner(real_runner, monkeypatch):
-    watched = WatchedRunner(real_runner)
-    monkeypatch.setattr(grade, "Runner", lambda **_: contextlib.nullcontext(watched))
-    return watched
-
-
-@pytest.fixture
-def toy(tmp_path, runner):
+def toy(tmp_path, watched):
     return Class(tmp_path)

@@ -9,41 +9,37 @@ import json
 from pathlib import Path
 from typing import Any
 
-from nbformat import NotebookNode
-from nbgrader.utils import is_solution
-
+from kmeans_lessons.course.assignment import Assignment, Role
 from kmeans_lessons.course.files import write_atomically
 from kmeans_lessons.grading.gradebook.record import Record
-from kmeans_lessons.grading.intake.owners import NBGRADER_FILES
-from kmeans_lessons.grading.outcomes import Outcome, Status
-from kmeans_lessons.grading.parts import grade_id_of, nbgrader_cells
+from kmeans_lessons.grading.intake.attempts import NBGRADER_FILES
+from kmeans_lessons.grading.sandbox.outcomes import Outcome, Status
+from kmeans_lessons.grading.submission.reading import Cell
 
 
-def autograded_notebook(blank: NotebookNode, rebuilt: NotebookNode | None, record: Record) -> bytes:
+def autograded_notebook(
+    assignment: Assignment, record: Record, other_work: dict[int, list[Cell]]
+) -> bytes:
     """Return the learner's work on the blank lesson, with each test's outcome as its output."""
-    ours = nbgrader_cells(blank)
-    prose = {cell.source for cell in blank.cells if cell.cell_type != "code"}
     result = record.result
     banner = [f"Review: {doubt}" for doubt in result.doubts]
     banner += [f"Repaired: {repair}" for repair in result.repairs]
     cells = [_cell("markdown", _as_text("\n".join(banner)))] if banner else []
-    for cell in (rebuilt or blank).cells:
-        name = grade_id_of(cell) or ""
-        own = ours.get(name)
-        if own and not is_solution(own):
-            cell = own
-        is_learners = cell.cell_type != "code" and cell.source not in prose
-        kind = "markdown" if is_learners else cell.cell_type
-        made = _cell(kind, _as_text(cell.source) if is_learners else cell.source)
-        if own:
-            made["metadata"] = own.metadata
-        if cell.get("attachments") and not is_learners:
-            made["attachments"] = cell.attachments
-        if name in result.outcomes:
-            made["outputs"] = [_output(result.outcomes[name])]
-        cells.append(made)
+    cells += map(_added, other_work.get(-1, []))
+    for cell, saved in zip(assignment.cells, assignment.released["cells"], strict=True):
+        answer = record.answers.get(cell.grade_id)
+        source = answer.text if answer else cell.source
+        made = _cell(saved["cell_type"], _as_text(source) if cell.role is Role.WRITTEN else source)
+        if cell.grade_id:
+            made["metadata"] = saved["metadata"]
+        if "attachments" in saved:
+            made["attachments"] = saved["attachments"]
+        if cell.grade_id in result.outcomes:
+            made["outputs"] = [_output(result.outcomes[cell.grade_id])]
+        cells += [made, *map(_added, other_work.get(cell.index, []))]
     # Cell ids are optional up to format 4.4.
-    notebook = {"cells": cells, "metadata": blank.metadata, "nbformat": 4, "nbformat_minor": 4}
+    metadata = assignment.released["metadata"]
+    notebook = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 4}
     return json.dumps(notebook).encode()
 
 
@@ -55,6 +51,10 @@ def copy_nbgrader_files(submitted: Path, target: Path) -> None:
             write_atomically(target / name, source.read_bytes())
         else:
             (target / name).unlink(missing_ok=True)
+
+
+def _added(cell: Cell) -> dict[str, Any]:
+    return _cell(cell.kind, cell.source if cell.kind == "code" else _as_text(cell.source))
 
 
 def _cell(kind: str, source: str) -> dict[str, Any]:

@@ -4,18 +4,21 @@ A cell that a person must look at is *held*: it needs a manual grade in Formgrad
 student stays under review until the instructor scores it or presses Resolve.
 """
 
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
 
 from nbgrader import api
 
+from kmeans_lessons.course.assignment import Part
 from kmeans_lessons.grading.gradebook.record import Hold, Record
 from kmeans_lessons.grading.gradebook.store import Store
-from kmeans_lessons.grading.outcomes import Status
-from kmeans_lessons.grading.parts import Part
+from kmeans_lessons.grading.sandbox.outcomes import Status
 from kmeans_lessons.grading.wording import points
 
 NO_RESPONSE = "No response."
+OVERWRITTEN = "overwritten"
+"""Stands for the work in a record whose holds stock nbgrader has cleared."""
 
 
 def is_waiting(hold: Hold | None, grade: api.Grade) -> bool:
@@ -31,7 +34,7 @@ def is_overwritten(record: Record, submission: api.SubmittedNotebook) -> bool:
 class MarkWriter:
     """Writes the submissions of one lesson, each in one transaction."""
 
-    def __init__(self, store: Store, parts: list[Part]) -> None:
+    def __init__(self, store: Store, parts: Sequence[Part]) -> None:
         notebook = store.gradebook.find_notebook(store.lesson, store.lesson)
         self.store, self.parts = store, parts
         self.notebook_id, self.assignment_id = notebook.id, notebook.assignment_id
@@ -46,14 +49,18 @@ class MarkWriter:
 
         grades = {grade.cell_id: grade for grade in submission.grades}
         holds = {}
+        is_settled = _is_settled(old, record, [grades.get(id) for id in self.graded.values()])
         for part in self.parts:
             cell_id = self.graded[part.grade_id]
-            if cell_id not in grades:
+            is_new = cell_id not in grades
+            if is_new:
                 submission.grades.append(grades.setdefault(cell_id, api.Grade(cell_id=cell_id)))
             grade = grades[cell_id]
             score = _auto_score(part, record)
+            if is_settled and (is_new or grade.auto_score == 0) and not _has_work(part, record):
+                score = 0.0  # A part that is added later does not reopen a review.
             hold = _mark_hold(part, grade, score, old, record)
-            hold = hold or _doubt_hold(part, grade, old, record)
+            hold = hold or _doubt_hold(part, grade, score, is_settled, old, record)
             grade.auto_score = score
             grade.needs_manual_grade = bool(hold) or (score is None and grade.manual_score is None)
             if hold:
@@ -93,8 +100,10 @@ class MarkWriter:
             comment, answer = comments[cell_id], record.answers.get(name)
             comment.auto_comment = NO_RESPONSE if answer and not answer.attempted else None
             if old and (text := comment.manual_comment):
-                changed = _fingerprint((name,), old) != _fingerprint((name,), record)
-                if changed or old.old_comments.get(name) == text:
+                changed = _fingerprint([name], old) != _fingerprint([name], record)
+                if (changed and not _is_same_file(old, record)) or old.old_comments.get(
+                    name
+                ) == text:
                     stale[name] = text
         return stale
 
@@ -112,6 +121,11 @@ def _auto_score(part: Part, record: Record) -> float | None:
     return None if outcome is None or outcome.status is Status.ERROR else outcome.points
 
 
+def _has_work(part: Part, record: Record) -> bool:
+    answers = (record.answers.get(cell.grade_id) for cell in part.answers)
+    return any(answer and answer.attempted for answer in answers)
+
+
 def _mark_hold(
     part: Part, grade: api.Grade, score: float | None, old: Record | None, record: Record
 ) -> Hold | None:
@@ -122,10 +136,12 @@ def _mark_hold(
     earlier = old.holds.get(part.grade_id) if old else None
     waiting = earlier if is_waiting(earlier, grade) else None
     if old:
-        marked = _fingerprint(part.answers, old)
+        names = [cell.grade_id for cell in part.answers]
+        now = _fingerprint(names, record)
+        marked = now if _is_same_file(old, record) else _fingerprint(names, old)
         if waiting and waiting.marked_answer is not None:
             marked, waiting = waiting.marked_answer, None
-        if marked != _fingerprint(part.answers, record):
+        if marked != now:
             reason = f"the answer to {part.name} changed after it was marked {points(mark)}"
             return Hold(reason, mark, marked)
     if mark > part.points:
@@ -136,20 +152,47 @@ def _mark_hold(
     return waiting
 
 
-def _doubt_hold(part: Part, grade: api.Grade, old: Record | None, record: Record) -> Hold | None:
-    """Hold the tests of a doubtful submission, unless the same doubt was already settled."""
+def _doubt_hold(
+    part: Part,
+    grade: api.Grade,
+    score: float | None,
+    is_settled: bool,
+    old: Record | None,
+    record: Record,
+) -> Hold | None:
+    """Hold the tests of a doubtful submission, but for those that the instructor has seen to."""
     doubts = record.result.doubts
     if not doubts or (part.is_manual and record.answers):
         return None
-    if old and (old.work, old.result.doubts) == (record.work, doubts):
-        has_score = grade.manual_score is not None or _auto_score(part, record) is not None
-        is_known = grade.id is not None
-        if is_known and has_score and not is_waiting(old.holds.get(part.grade_id), grade):
+    has_score = grade.manual_score is not None or score is not None
+    if old and _has_same_doubts(old, record) and has_score:
+        is_seen = grade.id is not None and not is_waiting(old.holds.get(part.grade_id), grade)
+        if is_seen or is_settled:
             return None
     return Hold("; ".join(doubts), grade.manual_score)
 
 
-def _fingerprint(names: tuple[str, ...], record: Record) -> str:
+def _is_settled(old: Record | None, record: Record, grades: list[api.Grade | None]) -> bool:
+    """Whether this work was under review, and the instructor has since dealt with every hold."""
+    if not (old and _has_same_doubts(old, record)):
+        return False
+    return not any(grade and is_waiting(old.holds.get(grade.name), grade) for grade in grades)
+
+
+def _has_same_doubts(old: Record, record: Record) -> bool:
+    """A file that can be read is known by its work, so that new wording reopens nothing."""
+    if not (old.result.doubts and record.result.doubts) or old.work == OVERWRITTEN:
+        return False
+    if record.answers:
+        return old.work == record.work or _is_same_file(old, record)
+    return old.stamp.files == record.stamp.files and old.stamp.receipt in ("", record.stamp.receipt)
+
+
+def _is_same_file(old: Record, record: Record) -> bool:
+    return bool(old.answers and record.answers) and old.stamp.files == record.stamp.files
+
+
+def _fingerprint(names: list[str], record: Record) -> str:
     """Fingerprint some answers. Where none could be read, the files stand for them."""
     if not record.answers:
         return record.stamp.files

@@ -1,11 +1,10 @@
 """What grading knows of a submission beyond the scores and comments that nbgrader holds."""
 
 from dataclasses import dataclass, field
-from typing import Any
 
-from kmeans_lessons.grading.outcomes import Outcome, Result, Status
-from kmeans_lessons.grading.repair import Answer
-from kmeans_lessons.grading.students import Student
+from kmeans_lessons.grading.intake.students import Student
+from kmeans_lessons.grading.sandbox.outcomes import Result, Status
+from kmeans_lessons.grading.submission.answers import Answer
 
 
 @dataclass(frozen=True)
@@ -25,6 +24,7 @@ class Stamp:
     files: str
     lesson: str
     grader: str
+    receipt: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,21 +49,3 @@ class Record:
         """Whether a test met a fault that another run might not."""
         outcomes = self.result.outcomes.values()
         return any(each.status is Status.ERROR and not each.is_settled for each in outcomes)
-
-    @classmethod
-    def from_json(cls, saved: dict[str, Any]) -> "Record":
-        """Undo ``dataclasses.asdict`` and a trip through JSON."""
-        result = saved["result"]
-        outcomes = {
-            name: Outcome(**outcome | {"status": Status(outcome["status"])})
-            for name, outcome in result["outcomes"].items()
-        }
-        nested: dict[str, Any] = {
-            "student": Student(**saved["student"]),
-            "stamp": Stamp(**saved["stamp"]),
-            "result": Result(outcomes, tuple(result["repairs"]), tuple(result["doubts"])),
-            "answers": {name: Answer(**answer) for name, answer in saved["answers"].items()},
-            "notes": tuple(saved["notes"]),
-            "holds": {name: Hold(**hold) for name, hold in saved["holds"].items()},
-        }
-        return cls(**saved | nested)

@@ -1,19 +1,19 @@
 """Where each student stands now, read from the gradebook. Exports and pages show just this."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 
 from nbgrader import api
 
-from kmeans_lessons.grading.classroom import Classroom
+from kmeans_lessons.course.assignment import Part
+from kmeans_lessons.grading.gradebook.classroom import Classroom
 from kmeans_lessons.grading.gradebook.marks import is_overwritten, is_waiting
 from kmeans_lessons.grading.gradebook.record import Record
+from kmeans_lessons.grading.intake.pairing import match_people
+from kmeans_lessons.grading.intake.students import Student, fold
 from kmeans_lessons.grading.intake.submitted import Folder
-from kmeans_lessons.grading.outcomes import Outcome, Status
-from kmeans_lessons.grading.parts import Part
-from kmeans_lessons.grading.sheets.matching import match_people
-from kmeans_lessons.grading.students import Student, fold
+from kmeans_lessons.grading.sandbox.outcomes import Outcome, Status
 from kmeans_lessons.grading.wording import counted, points
 
 STATUSES = ("graded", "repaired", "review", "missing")
@@ -98,7 +98,7 @@ def read_standings(room: Classroom) -> list[Standing]:
     standings = []
     for key, submission in room.store.submissions().items():
         record = room.store.record(submission)
-        standing = _read_submission(key, submission, record, room.parts, cells)
+        standing = _read_submission(key, submission, record, room.assignment.parts, cells)
         folder = folders.pop(key, None)
         if record and (reason := _why_stale(record, submission, folder, room)):
             standing.reasons = [f"{reason}: run grade again"]
@@ -113,7 +113,7 @@ def read_standings(room: Classroom) -> list[Standing]:
 def _why_stale(
     record: Record, submission: api.SubmittedNotebook, folder: Folder | None, room: Classroom
 ) -> str:
-    if record.stamp.lesson != room.template.fingerprint:
+    if record.stamp.lesson != room.assignment.fingerprint:
         return "the lesson changed after this was graded"
     if folder and record.stamp.files != folder.digest():
         return "the submission changed after it was graded"
@@ -126,7 +126,7 @@ def _read_submission(
     key: str,
     submission: api.SubmittedNotebook,
     record: Record | None,
-    parts: list[Part],
+    parts: Sequence[Part],
     cells: dict[str, str],
 ) -> Standing:
     """Read a submission. One that stock nbgrader graded has no record."""
@@ -159,18 +159,15 @@ def _read_mark(
 ) -> Mark:
     score = grade.auto_score if grade.manual_score is None else grade.manual_score
     answers = record.answers if record else {}
-    written = {
-        name: text for name in (*part.answers, part.grade_id) if (text := comments.get(name))
-    }
+    names = [cell.grade_id for cell in part.answers]
+    written = {name: text for name in (*names, part.grade_id) if (text := comments.get(name))}
     return Mark(
         part,
         None if score is None else score + (grade.extra_credit or 0.0),
         by_instructor=grade.manual_score is not None,
         outcome=record.result.outcomes.get(part.grade_id) if record else None,
         answer="\n\n".join(
-            answers[name].text
-            for name in part.answers
-            if name in answers and answers[name].attempted
+            answers[name].text for name in names if name in answers and answers[name].attempted
         ),
         comment="\n\n".join(written.values()),
         comment_is_old=bool(record and written.items() & record.old_comments.items()),
@@ -203,7 +200,7 @@ def _find_missing(room: Classroom, present: list[Standing]) -> list[Standing]:
     identities = {standing.student.identity for standing in present}
     absent = {
         student.id: Standing(student)
-        for student in room.store.empty_handed()
+        for student in room.store.without_work()
         if student.id not in known and student.identity not in identities
     }
     everyone, roster = [*present, *absent.values()], room.store.roster()

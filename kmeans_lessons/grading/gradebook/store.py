@@ -4,10 +4,8 @@ Sharing the database means that a submission's scores and its record are one tra
 """
 
 import contextlib
-import json
 from collections.abc import Iterator, Sequence
-from dataclasses import asdict
-from typing import Any
+from typing import TypeVar
 
 import sqlalchemy as sql
 from nbgrader import api
@@ -15,8 +13,11 @@ from nbgrader.dbutil import ALEMBIC_DIR
 from sqlalchemy.orm import selectinload
 
 from kmeans_lessons.grading.gradebook.record import Record
-from kmeans_lessons.grading.sheets.people import Person
-from kmeans_lessons.grading.students import Student
+from kmeans_lessons.grading.intake.roster import Person
+from kmeans_lessons.grading.intake.students import Student
+from kmeans_lessons.grading.intake.submitted import converter
+
+Value = TypeVar("Value")
 
 _EXTRAS = sql.Table(
     "kmeans_lessons",
@@ -59,40 +60,46 @@ class Store:
         return {assignment.student_id: notebook for notebook, assignment in query}
 
     def record(self, submission: api.SubmittedNotebook) -> Record | None:
-        saved = self._get(submission.id)
-        return Record.from_json(saved) if saved else None
+        return self._get(submission.id, Record)
 
     def commit_record(self, submission: api.SubmittedNotebook, record: Record) -> None:
         """Save a record together with every pending change to nbgrader's tables."""
         self.db.flush()
-        self._commit(submission.id, asdict(record))
+        self._commit(submission.id, record)
 
     def roster(self) -> list[Person]:
         """The roster last given for this lesson."""
-        return [Person(**row | {"ids": tuple(row["ids"])}) for row in self._get("roster") or []]
+        return self._get("roster", list[Person]) or []
 
     def set_roster(self, people: Sequence[Person]) -> None:
-        self._commit("roster", [asdict(person) for person in people])
+        self._commit("roster", people)
 
-    def empty_handed(self) -> list[Student]:
-        """Students known without any work: from an empty folder, or from nbgrader's own list."""
+    def without_work(self) -> list[Student]:
+        """Students known from an empty folder, or from nbgrader's own list."""
         idle = self.db.query(api.Student).filter(~api.Student.submissions.any())
-        listed = [Student(**row) for row in self._get("empty") or []]
-        return listed + [Student(student.id) for student in idle]
+        return (self._get("empty", list[Student]) or []) + [Student(each.id) for each in idle]
 
-    def add_empty_handed(self, students: Sequence[Student]) -> None:
-        known = self._get("empty") or []
-        if new := [row for row in map(asdict, students) if row not in known]:
+    def add_without_work(self, students: Sequence[Student]) -> None:
+        known = self._get("empty", list[Student]) or []
+        if new := [student for student in students if student not in known]:
             self._commit("empty", known + new)
 
-    def _get(self, name: str) -> Any:
-        text = self.db.scalar(sql.select(_EXTRAS.c.value).filter_by(lesson=self.lesson, name=name))
-        return json.loads(text) if text else None
+    def filled_sheets(self) -> list[str]:
+        """The digest of each sheet that ``export`` has written, for any lesson."""
+        rows = self.db.scalars(sql.select(_EXTRAS.c.value).filter_by(name="sheets"))
+        return [digest for row in rows for digest in converter.loads(row, list[str])]
 
-    def _commit(self, name: str, value: Any) -> None:
+    def add_filled_sheet(self, digest: str) -> None:
+        self._commit("sheets", sorted({digest, *(self._get("sheets", list[str]) or [])}))
+
+    def _get(self, name: str, kind: type[Value]) -> Value | None:
+        text = self.db.scalar(sql.select(_EXTRAS.c.value).filter_by(lesson=self.lesson, name=name))
+        return converter.loads(text, kind) if text else None
+
+    def _commit(self, name: str, value: object) -> None:
         row = {"lesson": self.lesson, "name": name}
         self.db.execute(sql.delete(_EXTRAS).filter_by(**row))
-        self.db.execute(sql.insert(_EXTRAS), row | {"value": json.dumps(value)})
+        self.db.execute(sql.insert(_EXTRAS), row | {"value": converter.dumps(value)})
         self.db.commit()
 
 

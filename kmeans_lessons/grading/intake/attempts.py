@@ -1,143 +1,146 @@
-"""Choose which of a student's files to grade, by content and by the order the LMS gives."""
+"""Choose which of a person's files to grade, by their contents and their order."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import datetime
+from pathlib import Path
 
-from kmeans_lessons.grading.intake.owners import NBGRADER_FILES, File, without_copy_mark
-from kmeans_lessons.grading.reading import Unreadable, read_submission
-from kmeans_lessons.grading.repair import Rebuilt, identify, rebuild
-from kmeans_lessons.grading.template import Template
 from kmeans_lessons.grading.wording import listing
 
+TIMESTAMP = "timestamp.txt"
+NBGRADER_FILES = (TIMESTAMP, "submission_secret.txt")
 # Every file named like a notebook is opened, and this many others.
 FEW_FILES = 20
 MAX_NAMED = 4
 
 _EXPORTS = (".html", ".htm", ".pdf", ".docx")
+_SUFFIXES = re.compile(r"(?<=.)(\.ipynb)?\.[A-Za-z][A-Za-z0-9]{0,4}$", re.IGNORECASE)
+_COPY_MARK = re.compile(r"( ?\(\d+\)|-\d{1,2})+$")
 
 
 @dataclass(frozen=True)
-class Attempt:
-    """A file that holds the lesson."""
+class File:
+    """One of a person's files, under the name they gave it. With a ``problem`` it has no path."""
 
-    file: File
-    rebuilt: Rebuilt
-    fingerprint: str
-    is_script: bool
+    name: str
+    path: Path | None
+    problem: str = ""
+    time: datetime | None = None
+    upload: int | None = None
+    late: bool = False
+    rank: float | None = None
+    """Grows with each of the person's attempts, if the download can tell."""
+    arrival: int = 0
+    """Grows with each download that brings the person a new file. It breaks a tie of ranks."""
+
+    @property
+    def base_name(self) -> str:
+        return self.name.rpartition("/")[2]
 
 
 @dataclass(frozen=True)
-class Rejected:
-    """A file that cannot be graded. A ``damaged`` one may have held the student's best work."""
+class Contents:
+    """What a file holds: work on the lesson, or else the ``problem`` that it has."""
 
-    file: File
-    reason: str
-    damaged: bool = False
+    fingerprint: str = ""
+    has_work: bool = False
+    is_script: bool = False
+    problem: str = ""
+    is_damaged: bool = False
+    """It may have held the person's best work."""
     other_lesson: str = ""
+
+
+Examine = Callable[[File], Contents]
 
 
 @dataclass(frozen=True)
 class Choice:
-    """The attempt to grade, or the ``problem`` that leaves none."""
+    """The file to grade, or the ``problem`` that leaves none."""
 
-    attempt: Attempt | None = None
+    file: File | None = None
+    is_script: bool = False
     notes: tuple[str, ...] = ()
     problem: str = ""
     other_lesson: str = ""
 
 
-def choose(
-    files: Sequence[File], template: Template, all_templates: Callable[[], list[Template]]
-) -> Choice:
-    """Take the latest attempt that holds work. Where "latest" is unknown, take none."""
-    files = [file for file in files if file.base_name not in NBGRADER_FILES]
-    others = sorted((file for file in files if not _may_hold_work(file)), key=_scripts_first)
-    files = [*filter(_may_hold_work, files), *others[:FEW_FILES]]
-    opened = [_open(file, template, all_templates) for file in files]
-    attempts = [found for found in opened if isinstance(found, Attempt)]
-    rejected = [found for found in opened if isinstance(found, Rejected)]
-    if not attempts:
-        problem = _explain(rejected) or "no notebook was handed in"
-        other = next((found.other_lesson for found in rejected if found.other_lesson), "")
-        return Choice(problem=problem, other_lesson=other)
+def worth_opening(files: Sequence[File]) -> list[File]:
+    """Every file that is named like a notebook, and a few of the others, scripts first."""
+    others = sorted(
+        (file for file in files if not may_hold_work(file)),
+        key=lambda file: (
+            not file.name.endswith((".py", ".json", *NBGRADER_FILES)),
+            file.name.count("/"),
+        ),
+    )
+    return [*filter(may_hold_work, files), *others[:FEW_FILES]]
 
-    worked = [attempt for attempt in attempts if attempt.rebuilt.attempted]
-    elsewhere = [r for r in rejected if r.other_lesson or r.file.name.lower().endswith(_EXPORTS)]
+
+def choose(files: Sequence[File], examine: Examine) -> Choice:
+    """Take the latest attempt that holds work. Where "latest" is unknown, take none."""
+    files = sorted(files, key=lambda file: (_order(file), file.name))
+    opened = {file: examine(file) for file in files if file.base_name not in NBGRADER_FILES}
+    rejected = {file: found for file, found in opened.items() if found.problem}
+    attempts = [file for file in opened if file not in rejected]
+
+    def explain(some: Sequence[File]) -> str:
+        return listing([rejected[file].problem for file in some], MAX_NAMED)
+
+    if not attempts:
+        other = max((found.other_lesson for found in rejected.values()), default="")
+        return Choice(
+            problem=explain([*rejected]) or "no notebook was handed in", other_lesson=other
+        )
+    worked = [file for file in attempts if opened[file].has_work]
+    elsewhere = [f for f in rejected if opened[f].other_lesson or f.name.lower().endswith(_EXPORTS)]
     if elsewhere and not worked:
-        return Choice(problem=f"the notebook is blank, and {_explain(elsewhere)}")
-    worked = worked or attempts
-    damaged = [found for found in rejected if found.damaged]
-    rivals = [found.file for found in worked] + [found.file for found in damaged]
-    damaged = [found for found in damaged if _is_last(found.file, rivals)]
-    if damaged:
-        return Choice(problem=f"{_explain(damaged)}, and it may be the latest attempt")
-    last = [attempt for attempt in worked if _is_last(attempt.file, rivals)]
-    last = [attempt for attempt in last if not attempt.is_script] or last
-    if len({attempt.fingerprint for attempt in last}) > 1:
-        names = listing([attempt.file.name for attempt in last], MAX_NAMED)
+        return Choice(problem=f"the notebook is blank, and {explain(elsewhere)}")
+    rivals = (worked or attempts) + [file for file in rejected if opened[file].is_damaged]
+    last = [file for file in rivals if not any(_is_after(rival, file) for rival in rivals)]
+    if damaged := [file for file in last if file in rejected]:
+        return Choice(problem=f"{explain(damaged)}, and it may be the latest attempt")
+    last = [file for file in last if not opened[file].is_script] or last
+    if len({opened[file].fingerprint for file in last}) > 1:
+        names = listing([file.name for file in last], MAX_NAMED)
         return Choice(problem=f"{len(last)} attempts differ, and none is known to be last: {names}")
 
     chosen = last[0]
-    notes = [] if chosen.rebuilt.attempted else ["the notebook is blank"]
-    if any(_is_after(chosen.file, rival) for rival in rivals):
+    notes = [] if worked else ["the notebook is blank"]
+    if any(_is_after(chosen, rival) for rival in rivals):
         notes.append("graded the latest attempt")
     elif len(attempts) > 1:
-        notes.append(f"graded {chosen.file.name}, of {len(attempts)} files with this lesson")
-    if any(_is_after(file, chosen.file) for file in files):
+        notes.append(f"graded {chosen.name}, of {len(attempts)} files with this lesson")
+    if any(_is_after(file, chosen) for file in opened):
         notes.append("a later attempt holds no work on this lesson")
-    return Choice(chosen, tuple(notes))
+    return Choice(chosen, opened[chosen].is_script, tuple(notes))
 
 
-def _open(
-    file: File, template: Template, all_templates: Callable[[], list[Template]]
-) -> Attempt | Rejected:
-    if file.path is None:
-        return Rejected(file, f"{file.name} {file.problem}", _may_hold_work(file))
-    try:
-        return _read(file, file.path.read_bytes(), template, all_templates)
-    except Unreadable as error:
-        return Rejected(file, f"{file.name}: {error}", _may_hold_work(file))
-    except Exception as error:  # Whatever one file does, the rest of the class is graded.
-        return Rejected(file, f"the grader failed on {file.name} ({error!r})", _may_hold_work(file))
-
-
-def _read(
-    file: File, data: bytes, template: Template, all_templates: Callable[[], list[Template]]
-) -> Attempt | Rejected:
-    submission = read_submission(data)
-    try:
-        rebuilt = rebuild(template, submission)
-    except Unreadable as error:
-        other = identify(submission, all_templates())
-        if other and other.name != template.name:
-            reason = f"{file.name} is another lesson, {other.name}"
-            return Rejected(file, reason, other_lesson=other.name)
-        return Rejected(file, f"{file.name}: {error}", damaged=other is not None)
-    return Attempt(file, rebuilt, rebuilt.fingerprint, submission.is_script)
-
-
-def _may_hold_work(file: File) -> bool:
+def may_hold_work(file: File) -> bool:
+    """Whether a file's name says that it is a notebook, or a zip that could not be opened."""
     name = file.base_name.lower()
-    is_export = name.endswith(_EXPORTS)
-    is_scratch = name.startswith("untitled")
-    return (".ipynb" in name or name.endswith(".zip")) and not is_export and not is_scratch
+    return (".ipynb" in name or name.endswith(".zip")) and not name.endswith(_EXPORTS)
 
 
-def _scripts_first(file: File) -> tuple[bool, int]:
-    return not file.name.endswith((".py", ".json")), file.name.count("/")
+def stem(name: str) -> str:
+    """Return a file's name without ``.ipynb``, ``.ipynb.json`` and the like."""
+    return _SUFFIXES.sub("", name)
+
+
+def without_copy_mark(name: str) -> str:
+    """Return a file's stem without the `` (1)`` or ``-1`` that a second copy gains."""
+    return _COPY_MARK.sub("", stem(name))
+
+
+def _order(file: File) -> tuple[float, int]:
+    """The LMS's own dates and numbers settle the order alone, however the files arrived."""
+    return file.rank or 0, 0 if file.time or file.upload else file.arrival
 
 
 def _is_after(file: File, other: File) -> bool:
-    if file.time and other.time:
-        return file.time > other.time
-    # Canvas sends one attempt only, so its numbers order just the copies of one file.
+    if _order(file) != _order(other):
+        return _order(file) > _order(other)
+    # Within one attempt, Canvas's numbers order just the copies of one file.
     same_file = without_copy_mark(file.name) == without_copy_mark(other.name)
     return bool(same_file and file.upload and other.upload and file.upload > other.upload)
-
-
-def _is_last(file: File, rivals: list[File]) -> bool:
-    return not any(_is_after(rival, file) for rival in rivals)
-
-
-def _explain(rejected: list[Rejected]) -> str:
-    return listing([found.reason for found in rejected], MAX_NAMED)

@@ -3,26 +3,27 @@
 A name from a zip is never used as a path: members are unpacked under numbers.
 """
 
+import calendar
 import contextlib
 import os
 import re
-import shutil
 import stat
 import zipfile
 import zlib
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import count
 from pathlib import Path
 
 MB = 2**20
-MAX_FILE_BYTES = 100 * MB
+MAX_FILE_BYTES = 200 * MB
+TOO_LARGE = f"is larger than the limit of {MAX_FILE_BYTES // MB} MB"
 MAX_ZIP_DEPTH = 3
 MAX_PATH_CHARACTERS = 1000
 
 _CLUTTER = re.compile(
     r"__MACOSX|\.ipynb_checkpoints|__pycache__|site-packages|\.(git|venv|idea|vscode|replaced)"
-    r"|\.virtual_documents|\.DS_Store|\.gitignore|\.gitkeep|Thumbs\.db|desktop\.ini|\._.*"
+    r"|\.(attempts|virtual_documents)|\.DS_Store|\.gitignore|\.gitkeep|Thumbs\.db|desktop\.ini|\._.*"
 )
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError, ValueError)
 _UTF8_FLAG = 0x800
@@ -31,24 +32,28 @@ Parts = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Limits:
+class ZipLimit:
     """The most that a zip may hold, the zips inside it included."""
 
     files: int
     size: int
 
 
-DOWNLOAD = Limits(files=100_000, size=4096 * MB)
-ONE_STUDENT = Limits(files=20_000, size=500 * MB)
+DOWNLOAD = ZipLimit(files=100_000, size=4096 * MB)
+ONE_STUDENT = ZipLimit(files=20_000, size=500 * MB)
 
 
 @dataclass(frozen=True)
 class Entry:
-    """A file, a file that cannot be used (``problem`` says why), or a folder (neither)."""
+    """A file, a file that cannot be used (``problem`` says why), or a folder (neither).
+
+    ``packed`` is the date that the download's own zip gives it, as a number that sorts.
+    """
 
     parts: Parts
     path: Path | None = None
     problem: str = ""
+    packed: float | None = None
 
     @property
     def is_folder(self) -> bool:
@@ -105,7 +110,7 @@ def _find_problem(parts: Parts, mode: int, size: int) -> str:
     if stat.S_IFMT(mode) not in (0, stat.S_IFREG):
         return "is a link or a special file, which is never followed"
     if size > MAX_FILE_BYTES and not _is_zip(parts):
-        return f"is larger than the limit of {MAX_FILE_BYTES // MB} MB"
+        return TOO_LARGE
     return ""
 
 
@@ -127,7 +132,7 @@ class _Unpacker:
         except ValueError as error:
             return [Entry(entry.parts, problem=str(error))]
 
-    def unpack(self, path: Path, prefix: Parts, limits: Limits, depth: int) -> list[Entry]:
+    def unpack(self, path: Path, prefix: Parts, limits: ZipLimit, depth: int) -> list[Entry]:
         try:
             archive = zipfile.ZipFile(path)
         except _ZIP_ERRORS as error:
@@ -137,19 +142,19 @@ class _Unpacker:
             members = [(prefix + _split_name(info), info) for info in archive.infolist()]
             self._reserve(archive.infolist(), limits)
             try:
-                entries = [self._extract(archive, info, parts) for parts, info in members]
+                entries = [(self._extract(archive, info, parts), info) for parts, info in members]
                 return [
-                    found
-                    for entry in entries
+                    replace(found, packed=None if depth else _packed(info))
+                    for entry, info in entries
                     if entry.parts != prefix
                     for found in self.open_if_zip(entry, depth + 1)
                 ]
             finally:
                 self.ceiling = outer
 
-    def _reserve(self, members: list[zipfile.ZipInfo], limits: Limits) -> None:
+    def _reserve(self, members: list[zipfile.ZipInfo], limits: ZipLimit) -> None:
         """Count a zip's stated sizes, past which zipfile never reads, against every limit."""
-        ceiling = Limits(
+        ceiling = ZipLimit(
             min(self.ceiling.files, self.files + limits.files),
             min(self.ceiling.size, self.size + limits.size),
         )
@@ -174,13 +179,36 @@ class _Unpacker:
             # zipfile unpacks the rarer methods with no bound on memory.
             return Entry(parts, problem="is packed by an unusual method: unpack the zip yourself")
         path = next(self.paths)
-        with path.open("wb") as copy:
-            try:
-                with archive.open(info) as member:
-                    shutil.copyfileobj(member, copy)
-            except _ZIP_ERRORS:
-                return Entry(parts, problem="cannot be unpacked (damaged, or has a password)")
+        try:
+            with path.open("wb") as copy:
+                for chunk in _chunks(archive, info):
+                    if chunk is None:
+                        return Entry(
+                            parts, problem="cannot be unpacked (damaged, or has a password)"
+                        )
+                    copy.write(chunk)
+        except OSError as error:
+            raise OSError(
+                f"The download cannot be unpacked into {path.parent.parent} ({error.strerror}). "
+                "Make room there, or name another folder in TMPDIR. Nothing was graded."
+            ) from error
         return Entry(parts, path)
+
+
+def _chunks(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> Iterator[bytes | None]:
+    """A member's contents, and None where it cannot be read. A fault in writing is not caught."""
+    try:
+        with archive.open(info) as member:
+            while chunk := member.read(MB):
+                yield chunk
+    except _ZIP_ERRORS:
+        yield None
+
+
+def _packed(info: zipfile.ZipInfo) -> float | None:
+    with contextlib.suppress(ValueError):
+        return calendar.timegm(info.date_time)
+    return None
 
 
 def _split_name(info: zipfile.ZipInfo) -> Parts:

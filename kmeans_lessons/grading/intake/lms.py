@@ -3,21 +3,23 @@
 import contextlib
 import os
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
 from kmeans_lessons.grading.intake.files import Entry
-from kmeans_lessons.grading.students import Student
+from kmeans_lessons.grading.intake.students import Student
 
 _CANVAS = re.compile(
     r"(?:(?:(?P<anonymous_late>LATE)_)?(?P<anonymous>anon_[A-Za-z0-9]+)"
-    r"|(?P<name>.*?)(?:_(?P<late>LATE|late))?_(?P<user>\d+))"
-    r"_(?:(?P<upload>\d+)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
+    r"|(?P<name>.*?)(?:_(?P<late>LATE|late))?_(?P<user>[1-9]\d*))"
+    r"_(?:(?P<upload>[1-9]\d*)_(?P<file>.+)|(?P<entry>(?:text|link)\.html))"
 )
-_MOODLE = re.compile(r"(?P<name>.*?)_(?P<user>\d+)_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+# The default group of a team assignment has no number.
+_MOODLE = re.compile(r"(?P<name>.*?)(?:_(?P<user>\d+))?_assignsubmission_[a-z]+(?:_(?P<file>.*))?")
+# The word before the time is "attempt", in the language of whoever downloads.
 _BLACKBOARD = re.compile(
-    r"(?P<stem>.+?_.+?)_attempt_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))?"
+    r"(?P<stem>.+?_.+?)_[^_\d]+_(?P<time>\d{4}(?:-\d\d){5})(?:_(?P<file>.+)|(?P<receipt>\.txt))?"
 )
 _BRIGHTSPACE = re.compile(
     r"(?P<pair>(?P<user>\d+)-\d+) - (?P<name>.+?) - (?P<time>(?:(?! - ).)*\d{4}.*?)"
@@ -39,9 +41,22 @@ class Label:
     upload: int | None = None
     """Canvas numbers its uploads in order."""
     late: bool = False
+    is_receipt: bool = False
+    """Blackboard adds a text file to each attempt."""
 
 
-def read_canvas(name: str) -> Label | None:
+def name_readers(entries: Iterable[Entry]) -> dict[str, Callable[[str], Label | None]]:
+    """How each LMS's names in one download are read. The least mistakable come first."""
+    users = _find_blackboard_students(entries)
+    return {
+        "moodle": _read_moodle,
+        "blackboard": lambda name: _read_blackboard(name, users),
+        "brightspace": _read_brightspace,
+        "canvas": _read_canvas,
+    }
+
+
+def _read_canvas(name: str) -> Label | None:
     """Read a Canvas name. The form is plain enough for a student's own file to have it too."""
     match = _CANVAS.fullmatch(name)
     if not match:
@@ -56,53 +71,57 @@ def read_canvas(name: str) -> Label | None:
     )
 
 
-class NameReader:
-    """Reads the unmistakable names of Moodle, Blackboard and Brightspace in one download."""
-
-    def __init__(self, entries: Iterable[Entry]) -> None:
-        self._blackboard = _find_blackboard_students(entries)
-
-    def read(self, name: str) -> Label | None:
-        if match := _MOODLE.fullmatch(name):
-            student_id = f"{match['name']}_{match['user']}"
-            student = Student(student_id, match["name"], "Moodle", match["user"])
-            return Label(student, match["file"] or "")
-        if match := _BLACKBOARD.fullmatch(name):
-            time = _parse_time(match["time"], ["%Y-%m-%d-%H-%M-%S"])
-            return Label(self._blackboard[match["stem"]], match["file"] or "", time)
-        if match := _BRIGHTSPACE.fullmatch(name):
-            student_id = f"{match['name']}_{match['user']}"
-            student = Student(student_id, match["name"], "Brightspace", match["pair"])
-            return Label(student, match["file"] or "", _read_brightspace_time(match["time"]))
+def _read_moodle(name: str) -> Label | None:
+    """Read a participant's name, or a team's. Only the worksheet can say which it is."""
+    match = _MOODLE.fullmatch(name)
+    if not match:
         return None
+    student_id = "_".join(filter(None, [match["name"], match["user"]]))
+    return Label(
+        Student(student_id, match["name"], "Moodle", match["user"] or ""), match["file"] or ""
+    )
 
 
-def is_receipt(name: str) -> bool:
-    """Whether this is the text file that Blackboard adds to each attempt."""
+def _read_blackboard(name: str, users: dict[str, Student]) -> Label | None:
     match = _BLACKBOARD.fullmatch(name)
-    return bool(match and match["receipt"])
+    time = match and _parse_time(match["time"], ["%Y-%m-%d-%H-%M-%S"])
+    if not (match and time):
+        return None
+    return Label(users[match["stem"]], match["file"] or "", time, is_receipt=bool(match["receipt"]))
+
+
+def _read_brightspace(name: str) -> Label | None:
+    match = _BRIGHTSPACE.fullmatch(name)
+    if not match:
+        return None
+    student = Student(
+        f"{match['name']}_{match['user']}", match["name"], "Brightspace", match["pair"]
+    )
+    return Label(student, match["file"] or "", _read_brightspace_time(match["time"]))
 
 
 def _find_blackboard_students(entries: Iterable[Entry]) -> dict[str, Student]:
     """Split each ``<assignment>_<user>``, where both parts may hold underscores.
 
     A receipt starts with ``Name: Full Name (user)``. Without one, the assignment is taken to
-    be what all the names share.
+    be what all the names share. The whole stem is the identity, so that only shortens an id.
     """
     stems, students = set(), {}
     for entry in entries:
         for match in filter(None, map(_BLACKBOARD.fullmatch, entry.parts)):
             stems.add(stem := match["stem"])
             if match["receipt"] and entry.path:
-                text = entry.path.read_text("utf-8", errors="replace")
-                line = re.match(r"[^:\n]*: *(.*?) *\(([^()\n]+)\) *$", text[:500], re.MULTILINE)
+                with entry.path.open(encoding="utf-8", errors="replace") as receipt:
+                    line = re.match(r"[^:]*: *(.*?) *\(([^()]+)\) *$", receipt.readline(500))
                 if line and stem.endswith(f"_{line[2]}"):
                     students[stem] = Student(line[2], line[1], "Blackboard", stem)
     assignments = [stem.removesuffix(student.id) for stem, student in students.items()]
     shared = os.path.commonprefix(assignments or list(stems))
     shared = shared[: shared.rfind("_") + 1]
-    guesses = {stem: Student(stem.removeprefix(shared), "", "Blackboard", stem) for stem in stems}
-    return guesses | students
+    unconfirmed = {
+        stem: Student(stem.removeprefix(shared), "", "Blackboard", stem) for stem in stems
+    }
+    return unconfirmed | students
 
 
 def _read_brightspace_time(text: str) -> datetime | None:

@@ -2,8 +2,9 @@
 
     submitted/KEY/LESSON/LESSON.ipynb     the chosen file, byte for byte
                          received/        every file, when none could be chosen
-                         .received.json   who sent it, and what the download said
-                         .replaced/       whatever a later download pushed aside
+                         .received.json   who sent it, and what each download said
+                         .attempts/       every file that has come, named by its digest
+                         .replaced/       whatever a later choice pushed aside
 
 A folder that ``nbgrader collect`` or the instructor filled needs none but the notebook.
 """
@@ -12,25 +13,35 @@ import hashlib
 import json
 import re
 from collections.abc import Iterable
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
 
+from cattrs import BaseValidationError
+from cattrs.preconf.json import make_converter
+
 from kmeans_lessons.course.files import write_atomically
-from kmeans_lessons.grading.intake.attempts import FEW_FILES, Choice
-from kmeans_lessons.grading.intake.files import walk
-from kmeans_lessons.grading.intake.owners import (
+from kmeans_lessons.grading.intake.attempts import (
+    FEW_FILES,
     NBGRADER_FILES,
     TIMESTAMP,
-    Delivery,
+    Choice,
+    Examine,
     File,
-    read_timestamp,
+    choose,
+    worth_opening,
 )
-from kmeans_lessons.grading.students import Student
+from kmeans_lessons.grading.intake.files import walk
+from kmeans_lessons.grading.intake.layouts import Delivery, rank_of, read_timestamp
+from kmeans_lessons.grading.intake.students import Student
 
 RECEIPT = ".received.json"
 RECEIVED = "received"
+ATTEMPTS = ".attempts"
 REPLACED = ".replaced"
+
+converter = make_converter()
+"""Turns the dataclasses that are stored as JSON into plain values, and back."""
 
 
 @dataclass(frozen=True)
@@ -39,13 +50,16 @@ class Receipt:
 
     student: Student
     delivered: str = ""
-    """A digest of the student's files in the last download."""
+    """A digest of the student's files in the last download that brought a new one."""
     stored: str = ""
     """A digest of the folder just after that. The notes hold for as long as it does."""
     order: float | None = None
+    """The highest rank of any file."""
     late: bool = False
     notes: tuple[str, ...] = ()
     problem: str = ""
+    files: tuple[File, ...] = ()
+    """Every file that has come. A path is a name in ``.attempts/``."""
 
 
 @dataclass(frozen=True)
@@ -60,10 +74,8 @@ class Folder:
 
     def receipt(self) -> Receipt:
         try:
-            saved = json.loads((self.path / RECEIPT).read_bytes())
-            known = {"student": Student(**saved["student"]), "notes": tuple(saved["notes"])}
-            return Receipt(**saved | known)
-        except (OSError, ValueError, KeyError, TypeError):
+            return converter.loads((self.path / RECEIPT).read_bytes(), Receipt)
+        except (OSError, ValueError, BaseValidationError):
             return Receipt(Student(self.key))
 
     def files(self) -> list[File]:
@@ -79,44 +91,121 @@ class Folder:
     def time(self) -> datetime | None:
         return read_timestamp(self.path / TIMESTAMP)
 
-    def store(self, delivery: Delivery, choice: Choice) -> None:
-        """Put a delivery in place. The receipt comes last, so a killed run does this again."""
-        self._push_aside()
-        if choice.attempt:
-            suffix = ".py" if choice.attempt.is_script else ".ipynb"
-            dated = [choice.attempt.file]
-            copies = {self.path.name + suffix: choice.attempt.file}
-        else:
-            dated = delivery.files
-            copies = {
-                f"{RECEIVED}/{number}-{_plain_name(file)}": file
-                for number, file in enumerate(delivery.files[:FEW_FILES], start=1)
-            }
-        copies |= _collected(delivery)
-        for name, file in copies.items():
-            if file.path:
-                write_atomically(self.path / name, file.path.read_bytes())
-        if times := [file.time for file in dated if file.time]:
-            write_atomically(self.path / TIMESTAMP, str(max(times)).encode())
+    def receive(self, delivery: Delivery, examine: Examine, insist: bool = False) -> str:
+        """Add a delivery to all that came before, and choose among them afresh.
+
+        Files that the download does not order come after those already here, unless they have
+        come before and ``insist`` is false. Returns "kept" if what was here is later, "replaced"
+        if only that order displaced it, and otherwise nothing.
+        """
         self.path.mkdir(parents=True, exist_ok=True)
-        receipt = Receipt(
+        receipt, delivered = self.receipt(), digest_files(delivery.files)
+        is_as_stored = receipt.stored == self.digest()
+        if receipt.delivered == delivered and not (receipt.files or insist):
+            return ""
+        known = [replace(f, path=f.path and self._kept(f.path.name)) for f in receipt.files]
+        if not (is_as_stored and known):
+            known += self._adopt(receipt, known)
+        sent = [self._keep(file) for file in worth_opening(delivery.files)]
+        files = self._merge(known, sent, insist)
+        if files == known and not (receipt.problem and is_as_stored):
+            is_current = any(_digest(file) in map(_digest, sent) for file in self.files())
+            return "" if is_current or not is_as_stored else "kept"
+
+        choice = choose(files, examine)
+        has_changed = self._show(choice, files)
+        saved = Receipt(
             delivery.student,
-            delivered=digest_files(delivery.files),
+            delivered,
             stored=self.digest(),
-            order=None if choice.other_lesson else order_of(delivery),
-            late=any(file.late for file in dated),
+            order=max(file.rank or 0 for file in files) or None,
+            late=choice.file.late if choice.file else any(file.late for file in files),
             notes=choice.notes,
             problem=choice.problem,
+            files=tuple(replace(f, path=f.path and Path(f.path.name)) for f in files),
         )
-        write_atomically(self.path / RECEIPT, json.dumps(asdict(receipt), indent=1).encode())
+        # The receipt comes last, so a killed run does this again.
+        text = json.dumps(converter.unstructure(saved), indent=1)
+        write_atomically(self.path / RECEIPT, text.encode())
+        if choice.file and _digest(choice.file) not in map(_digest, sent):
+            return "kept"
+        is_unordered = all(file.rank is None for file in sent)
+        return "replaced" if known and has_changed and is_unordered and not insist else ""
 
-    def _push_aside(self) -> None:
-        old = [path for path in self.path.glob("*") if path.name not in (RECEIPT, REPLACED)]
-        if old:
-            aside = self.path / REPLACED / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
-            aside.mkdir(parents=True)
-            for path in old:
-                path.rename(aside / path.name)
+    def _adopt(self, receipt: Receipt, known: list[File]) -> list[File]:
+        """List the files that were put here by hand, by nbgrader or by an earlier release."""
+        files, time = self.files(), self.time()
+        if not files and not known and (self.path / RECEIVED).is_dir():
+            files = Folder(self.path / RECEIVED).files()
+        rank = max(receipt.order or 0, rank_of(time) if time else 0)
+        arrival = 1 + max((file.arrival for file in known), default=0)
+        return [
+            replace(self._keep(file), late=receipt.late, rank=rank, arrival=arrival)
+            for file in worth_opening(files)
+        ]
+
+    def _merge(self, known: list[File], sent: list[File], insist: bool) -> list[File]:
+        files = list(known)
+        top = max((file.rank or 0 for file in known), default=0)
+        arrival = 1 + max((file.arrival for file in known), default=0)
+        for file in sent:
+            rank = top if file.rank is None else file.rank
+            twins = [at for at, old in enumerate(known) if _is_same_upload(old, file)]
+            if twins and not insist:
+                old = files[twins[0]]
+                files[twins[0]] = replace(old, late=file.late, rank=min(old.rank or 0, rank))
+            elif insist or not self._was_set_aside(file, known, top):
+                files.append(replace(file, rank=rank, arrival=arrival))
+        return files
+
+    def _was_set_aside(self, file: File, known: list[File], top: float) -> bool:
+        """Whether a file came before the receipt listed files, as the first release's does not."""
+        is_newer = (file.time or file.upload) and (file.rank or 0) > top
+        if is_newer or _digest(file) in map(_digest, known):
+            return False
+        paths = [*self.path.glob(f"{REPLACED}/**/*"), *self.path.glob(f"{RECEIVED}/*")]
+        return any(path.is_file() and _digest(File("", path)) == _digest(file) for path in paths)
+
+    def _show(self, choice: Choice, files: list[File]) -> bool:
+        """Put the chosen file in place, or else all of them. Return whether anything changed."""
+        if choice.file:
+            shown = {self.path.name + (".py" if choice.is_script else ".ipynb"): choice.file}
+        else:
+            named = enumerate(files[-FEW_FILES:], start=1)
+            shown = {f"{RECEIVED}/{number}-{_plain_name(file)}": file for number, file in named}
+        latest = choice.file or max(files, key=lambda file: (file.rank or 0, file.arrival))
+        for file in files:
+            if file.base_name in NBGRADER_FILES and file.arrival == latest.arrival:
+                shown[file.base_name] = file
+        wanted = {name: file.path.read_bytes() for name, file in shown.items() if file.path}
+        if latest.time:
+            wanted[TIMESTAMP] = str(latest.time).encode()
+
+        old = [p for p in self.path.iterdir() if p.name not in (RECEIPT, ATTEMPTS, REPLACED)]
+        if {path.name for path in old} == {name.partition("/")[0] for name in wanted} and all(
+            (self.path / name).is_file() and (self.path / name).read_bytes() == data
+            for name, data in wanted.items()
+        ):
+            return False
+        aside = self.path / REPLACED / datetime.now().strftime("%Y-%m-%d-%H%M%S-%f")
+        for path in old:
+            aside.mkdir(parents=True, exist_ok=True)
+            path.rename(aside / path.name)
+        for name, data in wanted.items():
+            write_atomically(self.path / name, data)
+        return True
+
+    def _keep(self, file: File) -> File:
+        """Copy a file into ``.attempts/``."""
+        if file.path is None:
+            return file
+        path = self._kept(_digest(file))
+        if not path.is_file():
+            write_atomically(path, file.path.read_bytes())
+        return replace(file, path=path)
+
+    def _kept(self, name: str) -> Path:
+        return self.path / ATTEMPTS / name
 
 
 def find_folders(submitted: Path, lesson: str) -> list[Folder]:
@@ -131,24 +220,22 @@ def digest_files(files: Iterable[File]) -> str:
     for file in sorted(files, key=lambda file: (file.name, str(file.time), file.upload or 0)):
         digest.update(repr((file.name, file.problem, file.time, file.late)).encode())
         if file.path:
-            with file.path.open("rb") as stream:
-                digest.update(hashlib.file_digest(stream, "sha256").digest())
+            digest.update(bytes.fromhex(_digest(file)))
     return digest.hexdigest()
 
 
-def order_of(delivery: Delivery) -> float | None:
-    """Return a number that grows with each of a student's attempts, if the LMS gives one."""
-    stamp = _collected(delivery).get(TIMESTAMP)
-    times = [file.time for file in delivery.files]
-    times += [read_timestamp(stamp.path)] if stamp and stamp.path else []
-    seconds = [(time - datetime.min).total_seconds() for time in times if time]
-    return max(seconds or [file.upload for file in delivery.files if file.upload], default=None)
+def _digest(file: File) -> str:
+    """Of a file's contents or, where they cannot be had, of the reason."""
+    if file.path is None:
+        return f"{file.name} {file.problem}"
+    if file.path.parent.name == ATTEMPTS:
+        return file.path.name
+    with file.path.open("rb") as stream:
+        return hashlib.file_digest(stream, "sha256").hexdigest()
 
 
-def _collected(delivery: Delivery) -> dict[str, File]:
-    """Return what ``nbgrader collect`` added. In an LMS's download, the student made such files."""
-    by_name = {file.base_name: file for file in delivery.files if not delivery.student.lms}
-    return {name: by_name[name] for name in NBGRADER_FILES if name in by_name}
+def _is_same_upload(old: File, new: File) -> bool:
+    return (_digest(old), old.time, old.upload) == (_digest(new), new.time, new.upload)
 
 
 def _plain_name(file: File) -> str:

@@ -16,9 +16,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import psutil
+
 from kmeans_lessons import bundled
 from kmeans_lessons.course.lessons import SOLUTIONS_FOLDER
-from kmeans_lessons.grading.outcomes import ConfinementUnavailable, Limits
+from kmeans_lessons.grading.sandbox.outcomes import ConfinementUnavailable, Limits
 
 _SYSTEM_PATHS = """
     /lib /lib64 /usr/lib /usr/lib64 /usr/local/lib /usr/share/fonts /usr/share/zoneinfo
@@ -70,6 +72,17 @@ def unavailable(reason: str) -> ConfinementUnavailable:
         "--unconfined, which lets that code read and change all that you can: "
         "do so only in a throwaway machine, or for work that you trust."
     )
+
+
+def probes(outside: Path) -> tuple[list[str], list[str]]:
+    """Code that a confined worker must be able to run, and code that it must be denied.
+
+    Some file systems accept Landlock's rules and then deny everything, or nothing.
+    """
+    files = [os.__file__, psutil.__file__, __file__, str(next(bundled.DATA.glob("*.csv")))]
+    allowed = [f"open({file!r}, 'rb').read(1)" for file in files]
+    allowed.append("print(0, file=open('probe', 'w'), flush=True); open('probe').read()")
+    return allowed, [f"open({str(outside)!r}, 'w')", "import socket; socket.socket()"]
 
 
 def die_with(parent: int) -> None:

@@ -18,8 +18,7 @@ from typing import IO, Any
 import psutil
 
 from kmeans_lessons import bundled
-from kmeans_lessons.grading.outcomes import Limits
-from kmeans_lessons.grading.sandbox.libraries import BASICS
+from kmeans_lessons.grading.sandbox.outcomes import Limits
 
 # What Python and its libraries need to start and to find their caches. Nothing else is passed on.
 _PASSED_ON = """
@@ -69,18 +68,16 @@ class Launcher(ABC):
         self._folder = tempfile.TemporaryDirectory(
             prefix="kmeans-lessons-", ignore_cleanup_errors=True
         )
-        self._libraries = [BASICS]
+        self.folder = Path(self._folder.name)
         self._lock = threading.RLock()
 
     @abstractmethod
     def start(self) -> Process:
         """A worker that has run nothing of any other learner's."""
 
-    def load(self, library: str) -> None:
-        """Have this library ready in every worker from now on."""
-        with self._lock:
-            if library not in self._libraries:
-                self._libraries.append(library)
+    @abstractmethod
+    def preload(self, imports: str) -> None:
+        """Have every later worker start with these import statements already run."""
 
     def release(self, process: Process) -> None:
         """Take back a worker that is still sound."""
@@ -103,7 +100,7 @@ class Launcher(ABC):
             self._folder.cleanup()
 
     def _scratch(self) -> Path:
-        return Path(tempfile.mkdtemp(dir=self._folder.name))
+        return Path(tempfile.mkdtemp(dir=self.folder))
 
     def _python(
         self, module: str, settings: dict[str, Any], **streams: Any
@@ -112,8 +109,8 @@ class Launcher(ABC):
         start = _START.format(module=f"{__package__}.{module}")
         return subprocess.Popen(
             [sys.executable, "-P", "-Wignore", "-c", start, str(bundled.PACKAGE.parent), argument],
-            env=_environment(),
-            cwd=self._folder.name,
+            env={**_environment(), "IPYTHONDIR": str(self.folder)},
+            cwd=self.folder,
             start_new_session=True,
             **streams,
         )
@@ -140,11 +137,8 @@ class ForkLauncher(Launcher):
             os.close(their_replies)
         return Process(pid, *pipes, scratch, lambda: self._ask("collect", pid))
 
-    def load(self, library: str) -> None:
-        with self._lock:
-            if library not in self._libraries:
-                self._ask("load", library)
-            super().load(library)
+    def preload(self, imports: str) -> None:
+        self._ask("preload", imports)
 
     def close(self) -> None:
         self._control.shutdown(socket.SHUT_RDWR)
@@ -167,6 +161,7 @@ class SpawnLauncher(Launcher):
     def __init__(self, limits: Limits, reuse: bool) -> None:
         super().__init__(limits)
         self._reuse = reuse
+        self._imports = ""
         self._idle: list[Process] = []
         self._running: set[subprocess.Popen[bytes]] = set()
 
@@ -175,21 +170,14 @@ class SpawnLauncher(Launcher):
             if self._idle:
                 return self._idle.pop()
             scratch = self._scratch()
-            settings = {
-                "grader": os.getpid(),
-                "libraries": self._libraries,
-                "scratch": str(scratch),
-            }
+            settings = {"grader": os.getpid(), "imports": self._imports, "scratch": str(scratch)}
             child = self._python("worker", settings, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
             self._running.add(child)
         assert child.stdin and child.stdout
         return Process(child.pid, child.stdin, child.stdout, scratch, lambda: self._collect(child))
 
-    def load(self, library: str) -> None:
-        with self._lock:
-            super().load(library)
-            while self._idle:
-                self.end(self._idle.pop())
+    def preload(self, imports: str) -> None:
+        self._imports += f"{imports}\n"
 
     def release(self, process: Process) -> None:
         if self._reuse:

@@ -1,7 +1,7 @@
 """The warm process from which workers are forked (Linux).
 
-It is started afresh with a bare environment, and is told only folder and library names. Work and
-tests go straight from the grader to a worker, so no worker inherits anything of another's.
+It is started afresh with a bare environment, and is told only folders and import statements. Work
+and tests go straight from the grader to a worker, so no worker inherits anything of another's.
 """
 
 import gc
@@ -14,10 +14,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, NoReturn
 
-from kmeans_lessons.grading.outcomes import Limits
-from kmeans_lessons.grading.sandbox import confine, libraries
+from kmeans_lessons.grading.sandbox import confine
+from kmeans_lessons.grading.sandbox.outcomes import Limits
 from kmeans_lessons.grading.sandbox.seal import Seal
-from kmeans_lessons.grading.sandbox.worker import Worker, move_into, use_threads_for_pools
+from kmeans_lessons.grading.sandbox.shell import Shell
+from kmeans_lessons.grading.sandbox.worker import Worker, move_into, preload, warm_up
 
 _LONGEST_REQUEST = 2**16
 
@@ -29,16 +30,20 @@ class Server:
         self._limits = limits
         self._is_confined = is_confined
         self._children: set[int] = set()
-        use_threads_for_pools()
-        self._load(libraries.BASICS)
+        warm_up()
+        self._shell = Shell()
+        if is_confined:
+            with suppress(Exception):  # A worker will meet the same fault, and report it.
+                confine.prepare()
+        self._preload("")
 
     def serve(self, control: socket.socket) -> None:
         """Serve until the grader closes the socket or dies. Then end every worker."""
         try:
             while (received := socket.recv_fds(control, _LONGEST_REQUEST, 2))[0]:
                 match json.loads(received[0]):
-                    case ["load", name]:
-                        answer = self._load(name)
+                    case ["preload", imports]:
+                        answer = self._preload(imports)
                     case ["fork", scratch]:
                         answer = self._fork(Path(scratch), *received[1])
                     case ["collect", pid]:
@@ -48,11 +53,8 @@ class Server:
             for pid in list(self._children):
                 self._collect(pid)
 
-    def _load(self, name: str) -> int:
-        libraries.load([name])
-        if self._is_confined:
-            with suppress(Exception):  # A worker will meet the same fault, and report it.
-                confine.prepare()
+    def _preload(self, imports: str) -> int:
+        preload(imports)
         self._seal = Seal()
         gc.freeze()  # Or a worker's first collection would copy every page that holds an object.
         return 0
@@ -82,7 +84,7 @@ class Server:
                 confine.confine(scratch, self._limits)
             except Exception as error:
                 worker.stop({"result": "unconfined", "message": str(error)})
-        worker.serve(self._seal)
+        worker.serve(self._shell, self._seal)
 
     def _collect(self, pid: int) -> int:
         """End a worker and its group, and return its exit code."""

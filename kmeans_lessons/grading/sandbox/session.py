@@ -15,7 +15,6 @@ import psutil
 
 from kmeans_lessons.grading.sandbox.confine import unavailable
 from kmeans_lessons.grading.sandbox.launchers import Launcher, kill_family
-from kmeans_lessons.grading.sandbox.libraries import LOADERS
 
 _LOOK_EVERY = 0.05
 _LONGEST_REPLY = 2**17
@@ -32,10 +31,6 @@ class Killed(Stopped):
 
 class Tampered(Exception):
     """The code changed the checker, or interfered with the grader's messages."""
-
-
-class Reloaded(Exception):
-    """The worker wanted a library, which the next one will have."""
 
 
 class Session:
@@ -60,7 +55,7 @@ class Session:
             self._memory_at_start = self._watched.memory_info().rss
             self._restart_clock()
             threading.Thread(target=self._watch, daemon=True).start()
-            self.ask("begin", {}, is_risky=False)
+            self.ask("begin")
         except BaseException:
             self._end()
             raise
@@ -74,26 +69,21 @@ class Session:
         else:
             self._end()
 
-    def ask(self, action: str, arguments: dict[str, Any], is_risky: bool = True) -> dict[str, Any]:
+    def ask(self, action: str, **arguments: Any) -> dict[str, Any]:
         """Have the worker do one thing. Only a reply that repeats this request's token counts."""
         token = secrets.token_hex(8)
-        request = {"token": token, "action": action, "arguments": arguments, "is_risky": is_risky}
+        request = {"token": token, "action": action, "arguments": arguments}
         self._is_sound = False
         self._restart_clock()
         with suppress(OSError):
             self._process.requests.write(json.dumps(request).encode() + b"\n")
             self._process.requests.flush()
         line = self._process.replies.readline(_LONGEST_REPLY)
-        if line and is_risky:
+        if line:
             self._look()
         if self._breach or not line:
             raise self._why_stopped()
         match _parsed(line):
-            case {"token": str(echo), "result": "wants", "library": str(name)} if (
-                echo == token and name in LOADERS
-            ):
-                self._launcher.load(name)
-                raise Reloaded(name)
             case {"token": str(echo), "result": "flood"} if echo == token:
                 raise Stopped(f"printed more than {self._limits.output_mb:g} MB of output")
             case {"token": str(echo), "result": "passed" | "failed" | "error"} as reply if (
@@ -181,7 +171,7 @@ class Session:
         return None
 
     def _bytes_written(self) -> int:
-        with suppress(AttributeError, NotImplementedError, OSError):
+        with suppress(Exception):  # Not every system counts this, nor in a form that psutil reads.
             return self._watched.io_counters().write_chars
         return 0
 

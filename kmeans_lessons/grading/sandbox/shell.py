@@ -1,190 +1,157 @@
-"""Run a learner's statements in one namespace, and each part of a test in another."""
-
-import __future__
+"""Run a learner's cells in IPython, and each test in a namespace beside theirs."""
 
 import ast
 import builtins
-import copy
-import inspect
+import errno
 import linecache
 import random
+import sys
 import traceback
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
-from types import CodeType, ModuleType
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from types import CodeType
 from typing import Any
-from unittest.mock import MagicMock
 
 import numpy as np
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.text import SList
+from traitlets.config import Config
 
 Reply = dict[str, Any]
-Uses = Sequence[Sequence[str]]
 
 _BUILT_INS = dict(vars(builtins))
 _LONGEST_MESSAGE = 4_000
-_ANSWER_FILE = "<ipython-input-{}>"
 _TEST_FILE = "<test>"
-# What IPython adds to a namespace. Magics and hooks are accepted, and do nothing.
-_NOTEBOOK_NAMES = {"__name__": "__main__", "display": print, "get_ipython": MagicMock}
+
+
+class _HeadlessShell(InteractiveShell):
+    """IPython with no screen. As with a command that fails, the cell goes on after a ``!`` line."""
+
+    def system(self, cmd: str) -> None:
+        self.user_ns["_exit_code"] = 1
+
+    def getoutput(self, cmd: str, split: bool = True, depth: int = 0) -> Any:
+        return SList() if split else ""
+
+    def enable_matplotlib(self, gui: str | None = None) -> tuple[str | None, str]:
+        return gui, "agg"
+
+    def enable_gui(self, gui: str | None = None) -> None:
+        return None
+
+    def ask_exit(self) -> None:
+        raise SystemExit
+
+    def init_virtualenv(self) -> None:
+        return None
 
 
 class Shell:
-    """One submission's variables, and the state in which each test is to find them."""
+    """One submission's variables."""
 
-    def __init__(self, main: ModuleType) -> None:
-        self.names = vars(main)
-        self.names.update(_NOTEBOOK_NAMES)
-        self._flags = 0
-        self._count = 0
-        self._tools = dict(_BUILT_INS)
-        self._lesson_modules: set[str] = set()
-        self._handed: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {}
+    def __init__(self) -> None:
+        config = Config()
+        config.HistoryManager.enabled = False
+        config.InteractiveShell.update(xmode="Minimal", display_page=True)
+        self._ipython = _HeadlessShell.instance(config=config)
+        self._is_used = False
+
+    def begin(self) -> Reply:
+        """Start a notebook."""
+        if self._is_used:
+            self._ipython.reset()
+        self._is_used = True
+        self._imported: dict[str, Any] = {}
+        self._left_by_tests: dict[str, tuple[Any, Any]] = {}
+        warnings.simplefilter("ignore")
         random.seed(0)
         np.random.seed(0)  # noqa: NPY002
-
-    def step(self, code: str, binds: Sequence[str], uses: Uses, is_trusted: bool) -> Reply:
-        """Run one statement. It is trusted if it is the lesson's own."""
-        self._count += 1
-        file = _ANSWER_FILE.format(self._count)
-        linecache.cache[file] = (len(code), None, f"{code}\n".splitlines(keepends=True), file)
-        try:
-            compiled = compile(code, file, "exec", self._flags)
-            self._flags = compiled.co_flags & __future__.annotations.compiler_flag
-            with self._tools_restored(uses):
-                exec(compiled, self.names)
-        except BaseException as error:
-            return _failure(error)
-        for name in binds:
-            value = self.names.get(name)
-            is_tool = callable(value) or isinstance(value, ModuleType)
-            if is_tool and (is_trusted or name not in self._lesson_modules):
-                self._tools[name] = value
-            if is_trusted and isinstance(value, ModuleType):
-                self._lesson_modules.add(name)
         return {"result": "passed"}
 
-    def hand_over(self, test: str, takes: Sequence[str], uses: Uses) -> Reply:
-        """Keep the answers as they are now, whatever later statements do to them."""
-        with self._tools_restored(uses):
-            answers = {name: self.names[name] for name in takes if name in self.names}
-            self._handed[test] = (dict(self.names), _copied(answers))
-        return {"result": "passed"}
+    def cell(self, source: str, imports: Sequence[str] = ()) -> Reply:
+        """Run a cell. Tests will see the names in ``imports`` as this cell leaves them."""
+        result = self._ipython.run_cell(source, store_history=True)
+        variables = self._ipython.user_ns
+        self._imported |= {name: variables[name] for name in imports if name in variables}
+        sys.modules["matplotlib.pyplot"].close("all")
+        error = result.error_before_exec or result.error_in_exec
+        return {"result": "passed"} if error is None else self._failure(error)
 
-    def test(self, test: str, takes: Sequence[str], setup: Sequence[str], code: str) -> Reply:
-        """Run part of a test where the learner's names, but for the answers, cannot reach it."""
-        names, answers = self._handed[test]
-        self.names.clear()
-        self.names.update(names)
-        space = {**_NOTEBOOK_NAMES, "__builtins__": dict(_BUILT_INS)}
+    def test(self, source: str, answers: Sequence[str], shares: Sequence[str]) -> Reply:
+        """Run a test on the learner's variables, but with the lesson's imports and built-ins.
+
+        Of the names that it binds, later cells see only those in ``shares``.
+        """
+        variables = self._ipython.user_ns
+        self._ipython.execution_count += 1
+        space = {name: value for name, value in variables.items() if name not in _BUILT_INS}
+        space |= self._imported
+        for name, (value, hidden) in self._left_by_tests.items():
+            if variables.get(name) is hidden:
+                space[name] = value
+        space |= {name: variables[name] for name in answers if name in variables}
+        space |= {"__builtins__": dict(_BUILT_INS), "__name__": "__main__"}
+        before = dict(space)
+        is_unset = any(variables.get(name, ...) is ... for name in answers)
         try:
-            body, last = _compile_test(code)
+            body, last = _compile_test(self._ipython.transform_cell(source))
         except SyntaxError as error:
-            return {**_failure(error), "result": "error"}
+            return {**self._failure(error), "result": "error"}
         try:
-            space.update(_copied(answers))
-            for statement in setup:
-                exec(compile(statement, _TEST_FILE, "exec"), space)
-        except BaseException as error:
-            is_answer = bool(_answer_frames(error)) or getattr(error, "name", None) in takes
-            return _failure(error) if is_answer else {**_failure(error), "result": "error"}
-        try:
-            linecache.cache[_TEST_FILE] = (len(code), None, code.splitlines(True), _TEST_FILE)
             exec(body, space)
-            return {"result": "passed", "value": _as_points(eval(last, space))}
+            value = eval(last, space)
+            return {"result": "passed", "value": value if type(value) in (int, float) else None}
         except BaseException as error:
-            if _is_fault_of_test(error, takes):
-                return {**_failure(error), "result": "error"}
-            return _failure(error)
-
-    @contextmanager
-    def _tools_restored(self, uses: Uses) -> Iterator[None]:
-        """Undo, for a moment, a rebinding such as ``sum = 0`` where code calls ``sum``."""
-        hidden = {}
-        for name in {name for name, _ in uses} & self.names.keys() & self._tools.keys():
-            value, tool = self.names[name], self._tools[name]
-            wanted = [attribute for each, attribute in uses if each == name]
-            is_unfit = name in self._lesson_modules or not _has(value, wanted)
-            if value is not tool and is_unfit and _has(tool, wanted):
-                hidden[name], self.names[name] = value, tool
-        try:
-            yield
+            result = "error" if self._is_fault_of_test(error, answers) else "failed"
+            return {**self._failure(error), "result": result, "is_unset": is_unset}
         finally:
-            for name, value in hidden.items():
-                if self.names.get(name) is self._tools[name]:
-                    self.names[name] = value
+            for name, value in space.items():
+                if name in shares:
+                    variables[name] = value
+                elif value is not before.get(name):
+                    self._left_by_tests[name] = value, variables.get(name)
 
+    def _is_fault_of_test(self, error: BaseException, answers: Sequence[str]) -> bool:
+        """Whether the test itself is broken: it lacks a name or a module, or the checker fails."""
+        spaces = [frame.f_globals for frame, _ in traceback.walk_tb(error.__traceback__)]
+        is_learners = any(space is self._ipython.user_ns for space in spaces)
+        if is_learners or isinstance(error, AssertionError | NotImplementedError | MemoryError):
+            return False
+        if isinstance(error, NameError):
+            return error.name not in answers
+        modules = [str(space.get("__name__")) for space in spaces]
+        in_checker = any(module.startswith("kmeans_lessons.checks") for module in modules)
+        return in_checker or isinstance(error, ImportError | OSError)
 
-def _has(value: Any, attributes: list[str]) -> bool:
-    try:
-        return all(hasattr(value, attribute) for attribute in attributes)
-    except Exception:
-        return False
-
-
-def _copied(answers: dict[str, Any]) -> dict[str, Any]:
-    """Copies of the data. Functions stay themselves, and so does whatever cannot be copied."""
-    memo: dict[int, Any] = {}
-    copies = dict(answers)
-    for name, value in answers.items():
-        if not (callable(value) or inspect.ismodule(value)):
-            with suppress(Exception):
-                copies[name] = copy.deepcopy(value, memo)
-    return copies
+    def _failure(self, error: BaseException) -> Reply:
+        """Describe an error. If ``check`` caught one in the answer, that is the one named."""
+        reply: Reply = {"result": "failed", "exception": "Exception", "message": ""}
+        with suppress(Exception):
+            cause = getattr(error, "raised", None) or error
+            kind = next(each for each in type(cause).__mro__ if each.__module__ == "builtins")
+            reply["exception"] = kind.__name__
+            reply["name"] = str(cause.name)[:100] if isinstance(cause, NameError) else ""
+            reply["is_disk_full"] = isinstance(cause, OSError) and cause.errno == errno.ENOSPC
+            if isinstance(error, AssertionError) and hasattr(error, "mistake"):
+                reply.update(mistake=str(error.mistake or "")[:100], message=str(error))
+            else:
+                frames = traceback.extract_tb(error.__traceback__)
+                lines = [f"    {f.line}\n" for f in frames if f.filename[0] == "<" and f.line]
+                last = [x for x in traceback.format_exception_only(error) if '  File "' not in x]
+                reply["message"] = "".join(lines[-3:] + last).rstrip()
+        reply["message"] = reply["message"][:_LONGEST_MESSAGE]
+        return reply
 
 
 def _compile_test(code: str) -> tuple[CodeType, CodeType]:
     """The test's statements, and its final expression, which nbgrader reads as partial credit."""
+    linecache.cache[_TEST_FILE] = (len(code), None, code.splitlines(True), _TEST_FILE)
     tree = ast.parse(code, _TEST_FILE)
     last: ast.expr = ast.Constant(None)
-    if (
-        tree.body
-        and isinstance(final := tree.body[-1], ast.Expr)
-        and not code.rstrip().endswith(";")
-    ):
+    final = tree.body[-1] if tree.body else None
+    if isinstance(final, ast.Expr) and not code.rstrip().endswith(";"):
         last = final.value
         tree.body.pop()
     expression = ast.fix_missing_locations(ast.Expression(last))
     return compile(tree, _TEST_FILE, "exec"), compile(expression, _TEST_FILE, "eval")
-
-
-def _as_points(value: Any) -> float | None:
-    return float(value) if type(value) in (int, float) else None
-
-
-def _answer_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    frames = traceback.extract_tb(error.__traceback__)
-    return [frame for frame in frames if frame.filename.startswith(_ANSWER_FILE[:-3])]
-
-
-def _is_fault_of_test(error: BaseException, takes: Sequence[str]) -> bool:
-    """Whether the test itself is broken: a name or module it lacks, or a crash in the checker."""
-    if isinstance(error, AssertionError | NotImplementedError | MemoryError) or _answer_frames(
-        error
-    ):
-        return False
-    if isinstance(error, NameError):
-        return error.name not in takes
-    frames = traceback.walk_tb(error.__traceback__)
-    modules = [str(frame.f_globals.get("__name__")) for frame, _ in frames]
-    in_checker = any(module.startswith("kmeans_lessons.checks") for module in modules)
-    return in_checker or isinstance(error, ImportError | OSError)
-
-
-def _failure(error: BaseException) -> Reply:
-    kind = next(each for each in type(error).__mro__ if each.__module__ == "builtins")
-    reply = {"result": "failed", "exception": kind.__name__, "message": kind.__name__}
-    with suppress(Exception):
-        if isinstance(error, AssertionError) and hasattr(error, "mistake"):
-            summary = str(getattr(error, "summary", ""))[:_LONGEST_MESSAGE]
-            reply.update(
-                mistake=str(error.mistake or "")[:100], summary=summary, message=str(error)
-            )
-        else:
-            frames = traceback.extract_tb(error.__traceback__)
-            lines = [f"    {f.line}\n" for f in frames if f.filename.startswith("<") and f.line]
-            last = traceback.format_exception_only(error)
-            reply["message"] = "".join(
-                lines[-3:] + [x for x in last if '  File "' not in x]
-            ).rstrip()
-    reply["message"] = reply["message"][:_LONGEST_MESSAGE]
-    return reply

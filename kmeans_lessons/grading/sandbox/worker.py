@@ -1,5 +1,6 @@
 """The process that runs learners' code. It answers one request at a time, a line of JSON each."""
 
+import ast
 import concurrent.futures
 import io
 import json
@@ -10,14 +11,12 @@ import sys
 import tempfile
 import threading
 import time
-import warnings
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from types import ModuleType
 from typing import Any, NoReturn
 
-from kmeans_lessons.grading.outcomes import Limits
-from kmeans_lessons.grading.sandbox import libraries
+from kmeans_lessons.grading.sandbox.outcomes import Limits
 from kmeans_lessons.grading.sandbox.seal import Seal
 from kmeans_lessons.grading.sandbox.shell import Reply, Shell
 
@@ -51,23 +50,18 @@ class Worker:
             # An unconfined answer's children must not keep the pipe open after this process dies.
             os.register_at_fork(after_in_child=lambda: os.close(replies))
 
-    def serve(self, seal: Seal) -> NoReturn:
+    def serve(self, shell: Shell, seal: Seal) -> NoReturn:
         """Say that this process is ready, then run what it is sent."""
-        libraries.report_wants(lambda name: self.stop({"result": "wants", "library": name}))
         self._send({"result": "ready"})
         for line in self._requests:
             request = json.loads(line)
-            self._token, action = request.pop("token"), request.pop("action")
-            warnings.simplefilter("ignore")
+            self._token, action = request["token"], request["action"]
             sys.stdout = sys.stderr = _Sink(
                 self._limits.output_mb * 2**20, lambda: self.stop({"result": "flood"})
             )
-            if action == "begin":
-                sys.modules["__main__"] = main = ModuleType("__main__")
-                shell, reply = Shell(main), {"result": "passed"}
-            else:
-                reply = getattr(shell, action)(**request["arguments"])
-            if request["is_risky"] and not seal.is_intact():
+            was_intact = action != "test" or seal.is_intact()
+            reply = getattr(shell, action)(**request["arguments"]) if was_intact else {}
+            if action == "test" and not (was_intact and seal.is_intact()):
                 self.stop({"result": "tampered"})
             self._send(reply)
         os._exit(0)
@@ -96,7 +90,36 @@ def move_into(scratch: Path) -> None:
     os.close(nothing)
 
 
-def use_threads_for_pools() -> None:
+def warm_up() -> None:
+    """Load what any lesson may use, so that loading never counts against a learner's time."""
+    import matplotlib.pyplot as plt
+    import numpy.testing  # noqa: F401
+    from numba.core.caching import Cache
+
+    from kmeans_lessons import check, clustering, hint  # noqa: F401
+    from kmeans_lessons.checks.registry import all_exercises
+
+    list(all_exercises())
+    clustering.warm_up()
+    # A confined worker may be denied the cache. It should then compile, and not fail.
+    Cache._guard_against_spurious_io_errors = lambda _: suppress(OSError)  # type: ignore[method-assign, assignment, return-value]
+    # Nobody sees a worker's figures, and drawing them is most of what a teaching cell costs.
+    plt.switch_backend("agg")
+    plt.Figure.draw = lambda self, renderer: None  # type: ignore[method-assign]
+    _use_threads_for_pools()
+
+
+def preload(imports: str) -> None:
+    """Run a lesson's import statements. One that fails will fail again, visibly, in a worker."""
+    for statement in ast.parse(imports).body:
+        with suppress(Exception):
+            exec(ast.unparse(statement), {})
+    if cluster := sys.modules.get("sklearn.cluster"):
+        # The first fit looks for thread pools, which is slow. Held to one thread, it starts none.
+        cluster.KMeans(1).fit([[0.0], [1.0]])
+
+
+def _use_threads_for_pools() -> None:
     """A confined worker cannot start processes, so give an answer's process pools threads."""
 
     def pool(processes: int | None = None, *arguments: Any, **options: Any) -> Any:
@@ -129,7 +152,8 @@ def main(settings: dict[str, Any]) -> NoReturn:
     worker = Worker(os.dup(0), os.dup(1), Limits(**settings["limits"]))
     os.dup2(2, 1)
     threading.Thread(target=_follow, args=[settings["grader"]], daemon=True).start()
-    use_threads_for_pools()
-    libraries.load(settings["libraries"])
+    warm_up()
+    preload(settings["imports"])
+    shell = Shell()
     move_into(Path(settings["scratch"]))
-    worker.serve(Seal())
+    worker.serve(shell, Seal())

@@ -1,0 +1,175 @@
+"""A lesson's structure: what each cell is for, and which parts earn points.
+
+It is read from notebooks that nbgrader has already prepared, and needs neither nbgrader nor
+nbformat, which take seconds to import.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import cached_property
+from typing import Any
+
+from .lessons import Lesson
+
+Json = Mapping[str, Any]
+
+
+class Role(Enum):
+    """What a cell of a lesson is for."""
+
+    PROSE = auto()
+    TEACHING = auto()
+    ANSWER = auto()
+    WRITTEN = auto()
+    TEST = auto()
+
+
+@dataclass(frozen=True, eq=False)
+class LessonCell:
+    """A cell of the lesson.
+
+    ``source`` is the text that the learner was given. ``solution`` is the instructor's, with its
+    model answer, hidden tests or mark scheme.
+    """
+
+    index: int
+    role: Role
+    source: str
+    solution: str
+    id: str
+    grade_id: str
+    is_locked: bool
+
+    @property
+    def is_code(self) -> bool:
+        return self.role not in (Role.PROSE, Role.WRITTEN)
+
+    @property
+    def restored(self) -> str:
+        """The text as nbgrader grades it: answers still blank, and hidden tests put back."""
+        return self.source if self.role in (Role.ANSWER, Role.WRITTEN) else self.solution
+
+
+@dataclass(frozen=True, eq=False)
+class Part:
+    """A test cell, or a cell that the instructor marks. It judges the cells in ``answers``."""
+
+    cell: LessonCell
+    points: float
+    answers: tuple[LessonCell, ...]
+    heading: str
+
+    @property
+    def grade_id(self) -> str:
+        return self.cell.grade_id
+
+    @property
+    def name(self) -> str:
+        return self.grade_id.removesuffix("_test")
+
+    @property
+    def is_manual(self) -> bool:
+        return self.cell.role is not Role.TEST
+
+
+class Assignment:
+    """A lesson as it was released. Without its ``solution``, only the visible tests are known."""
+
+    def __init__(self, name: str, released: Json, solution: Json | None = None) -> None:
+        self.name = name
+        self.released = released
+        whole = {grade_id_of(cell): _text(cell) for cell in (solution or released)["cells"]}
+        whole.pop("", None)
+        self.cells = tuple(
+            LessonCell(
+                index,
+                _role(cell),
+                _text(cell),
+                whole.get(grade_id_of(cell), _text(cell)),
+                cell.get("id", ""),
+                grade_id_of(cell),
+                bool(_settings(cell).get("locked")),
+            )
+            for index, cell in enumerate(released["cells"])
+        )
+
+    @classmethod
+    def read(cls, lesson: Lesson) -> "Assignment":
+        """Take a lesson's file as it stands."""
+        return cls(lesson.name, json.loads(lesson.path.read_bytes()))
+
+    def having(self, *roles: Role) -> list[LessonCell]:
+        """The cells with one of these roles."""
+        return [cell for cell in self.cells if cell.role in roles]
+
+    @cached_property
+    def import_cell(self) -> LessonCell | None:
+        """The first code cell, unless it is an exercise."""
+        first = next((cell for cell in self.cells if cell.is_code), None)
+        return first if first and first.role is Role.TEACHING else None
+
+    @cached_property
+    def parts(self) -> tuple[Part, ...]:
+        """In the lesson's order. A test judges the answers since the test before it."""
+        parts: list[Part] = []
+        answers: list[LessonCell] = []
+        heading, is_tested = "", False
+        for cell, saved in zip(self.cells, self.released["cells"], strict=True):
+            settings = _settings(saved)
+            if cell.role is Role.PROSE:
+                heading = [heading, *re.findall(r"^#{2,} +(.+)", cell.source, re.MULTILINE)][-1]
+            if settings.get("grade") or settings.get("task"):
+                judged = (cell,) if settings.get("solution") else tuple(answers)
+                parts.append(
+                    Part(cell, float(settings["points"]), judged, heading.replace("`", ""))
+                )
+                is_tested = is_tested or not settings.get("solution")
+            elif settings.get("solution"):
+                answers, is_tested = [cell] if is_tested else [*answers, cell], False
+        return tuple(parts)
+
+    @cached_property
+    def tests(self) -> tuple[Part, ...]:
+        return tuple(part for part in self.parts if not part.is_manual)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """Changes with any code, test, points or graded cell, but not with prose or outputs."""
+        return digest(
+            [
+                (cell.grade_id or None, _settings(saved).get("points"), cell.restored)
+                for cell, saved in zip(self.cells, self.released["cells"], strict=True)
+                if cell.role is not Role.PROSE
+            ]
+        )
+
+
+def grade_id_of(cell: Json) -> str:
+    """A notebook cell's name in nbgrader, or nothing."""
+    return _settings(cell).get("grade_id", "")
+
+
+def digest(value: object) -> str:
+    """A fingerprint of nested lists and tuples of plain values."""
+    return hashlib.sha256(repr(value).encode()).hexdigest()
+
+
+def _settings(cell: Json) -> Json:
+    return cell["metadata"].get("nbgrader", {})
+
+
+def _text(cell: Json) -> str:
+    return "".join(cell["source"])
+
+
+def _role(cell: Json) -> Role:
+    settings, is_code = _settings(cell), cell["cell_type"] == "code"
+    if settings.get("solution"):
+        return Role.ANSWER if is_code else Role.WRITTEN
+    if is_code:
+        return Role.TEST if settings.get("grade") else Role.TEACHING
+    return Role.PROSE

@@ -1,0 +1,1 @@
+"""The commands, each of which calls the stages in order: ``grade``, ``export`` and ``check``."""

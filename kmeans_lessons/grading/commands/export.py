@@ -1,0 +1,65 @@
+"""``kmeans-lessons export``: the grades as plain CSV, or filled into an LMS's own sheet."""
+
+import hashlib
+from pathlib import Path
+
+from kmeans_lessons.course.files import write_atomically
+from kmeans_lessons.course.lessons import SOLUTIONS_FOLDER, find_lesson
+from kmeans_lessons.grading.gradebook.classroom import open_classroom
+from kmeans_lessons.grading.gradebook.standings import read_standings
+from kmeans_lessons.grading.reports.sheet import fill_sheet
+from kmeans_lessons.grading.reports.summary import publish
+from kmeans_lessons.grading.reports.table import grades_table, is_grades_table
+from kmeans_lessons.grading.wording import counted
+
+
+def export(
+    course: Path,
+    lesson: str,
+    output: Path | None = None,
+    *,
+    sheet: Path | None = None,
+    column: str | None = None,
+    auto_only: bool = False,
+) -> list[str]:
+    """Write the grades, refresh the feedback with the latest marks, and return lines to print."""
+    found = find_lesson(course / SOLUTIONS_FOLDER, lesson)
+    if column and not sheet:
+        raise ValueError("--column names a column of the sheet that you give with --sheet.")
+    default = sheet.with_stem(f"{sheet.stem}-filled") if sheet else Path(f"{found.name}-grades.csv")
+    output = output or default
+    if output.is_dir() or output.suffix.lower() in {".db", ".ipynb", ".zip", ".xlsx", ".xls"}:
+        raise ValueError(f"The grades are a CSV file, and {output} is not. Give a name in .csv.")
+    with open_classroom(course, found) as room:
+        standings = read_standings(room)
+        if not any(standing.marks for standing in standings):
+            raise ValueError(f"Nobody's {found.name} is graded yet. Run kmeans-lessons grade.")
+        maximum = sum(p.points for p in room.assignment.parts if not (auto_only and p.is_manual))
+        scores = [(s.student, s.total(auto_only=auto_only)) for s in standings if s.key]
+        if sheet:
+            data, lines = fill_sheet(sheet, found, scores, maximum, column)
+            room.store.add_filled_sheet(hashlib.sha256(data).hexdigest())
+        else:
+            given = sum(score is not None for _, score in scores)
+            data = grades_table(standings, maximum, auto_only)
+            lines = [f"Scores: {given} of {counted(len(standings), 'student')}."]
+        _refuse_to_overwrite(output, room.store.filled_sheets() if sheet else None)
+        write_atomically(output, data)
+        return [*publish(room, standings), *lines, f"Wrote {output}"]
+
+
+def _refuse_to_overwrite(output: Path, filled_sheets: list[str] | None) -> None:
+    """Replace only an earlier export of the same kind."""
+    if not output.exists() or (output.is_file() and not output.stat().st_size):
+        return
+    if filled_sheets is None:
+        is_ours = output.is_file() and is_grades_table(output)
+    else:
+        is_ours = (
+            output.is_file() and hashlib.sha256(output.read_bytes()).hexdigest() in filled_sheets
+        )
+    if not is_ours:
+        raise ValueError(
+            f"{output} exists, and is not as an earlier export left it. Give another name with "
+            "-o. To fill in an LMS's sheet, give it with --sheet."
+        )

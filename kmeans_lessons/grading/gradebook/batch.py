@@ -1,0 +1,135 @@
+"""Grade the folders in ``submitted/`` whose result is missing or out of date."""
+
+import hashlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from kmeans_lessons.bundled import DATA, PACKAGE
+from kmeans_lessons.course.assignment import digest
+from kmeans_lessons.course.files import list_files, write_atomically
+from kmeans_lessons.grading.gradebook.autograded import autograded_notebook, copy_nbgrader_files
+from kmeans_lessons.grading.gradebook.cells import update_cells
+from kmeans_lessons.grading.gradebook.classroom import Classroom
+from kmeans_lessons.grading.gradebook.marks import OVERWRITTEN, MarkWriter, is_overwritten
+from kmeans_lessons.grading.gradebook.record import Record, Stamp
+from kmeans_lessons.grading.intake.attempts import Contents, File, choose, worth_opening
+from kmeans_lessons.grading.intake.students import Student
+from kmeans_lessons.grading.intake.submitted import Folder
+from kmeans_lessons.grading.sandbox.outcomes import Result
+from kmeans_lessons.grading.sandbox.runner import Runner
+from kmeans_lessons.grading.submission.answers import Submission
+from kmeans_lessons.grading.submission.reading import Cell
+from kmeans_lessons.grading.wording import counted
+
+
+@dataclass(frozen=True)
+class _Job:
+    """A folder to grade, and the result that the instructor may have marked."""
+
+    folder: Folder
+    stamp: Stamp
+    old: Record | None
+
+
+_Graded = tuple[_Job, Record, dict[int, list[Cell]]]
+"""A job, its record, and the learner's work that is in no answer."""
+
+
+def grade_changed(
+    room: Classroom, runner: Runner, force: bool, on_progress: Callable[[int, int], None]
+) -> list[str]:
+    """Bring every result up to date, saving each as it comes. Return lines to print."""
+    folders = room.folders()
+    if not folders:
+        raise ValueError(f"There are no submissions of {room.lesson.name} in {room.submitted}.")
+    lines = update_cells(room)
+    jobs = list(_find_jobs(room, folders, force))
+    writer = MarkWriter(room.store, room.assignment.parts)
+    for done, (job, record, other_work) in enumerate(_run(room, runner, jobs), start=1):
+        path = _autograded_path(room, job.folder)
+        write_atomically(path, autograded_notebook(room.assignment, record, other_work))
+        copy_nbgrader_files(job.folder.path, path.parent)
+        writer.write(job.folder.key, record, job.folder.time(), job.old)
+        on_progress(done, len(jobs))
+    skipped = len(folders) - len(jobs)
+    return [*lines, f"Graded {counted(len(jobs), 'submission')}; skipped {skipped} unchanged."]
+
+
+def grader_fingerprint() -> str:
+    """Fingerprint the package's code and data: the checks, and all that they may call."""
+    whole = hashlib.sha256()
+    for path in [*sorted(PACKAGE.rglob("*.py")), *(DATA / name for name in list_files(DATA))]:
+        whole.update(hashlib.sha256(path.read_bytes()).digest())
+    return whole.hexdigest()
+
+
+def _find_jobs(room: Classroom, folders: list[Folder], force: bool) -> Iterator[_Job]:
+    submissions, grader = room.store.submissions(), grader_fingerprint()
+    for folder in folders:
+        stamp = Stamp(folder.digest(), room.assignment.fingerprint, grader, _said_of(folder))
+        submission = submissions.get(folder.key)
+        old = room.store.record(submission) if submission else None
+        has_notebook = _autograded_path(room, folder).is_file()
+        if old is None:
+            yield _Job(folder, stamp, _stock_record(room, folder) if submission else None)
+        elif submission and is_overwritten(old, submission):
+            yield _Job(folder, stamp, replace(old, work=OVERWRITTEN))
+        elif force or old.grader_failed or old.stamp != stamp or not has_notebook:
+            yield _Job(folder, stamp, old)
+
+
+def _said_of(folder: Folder) -> str:
+    """Fingerprint what the downloads said of a folder, and the files that could not be read."""
+    receipt = folder.receipt()
+    unread = [str(file.path) for file in receipt.files if receipt.problem]
+    return digest([receipt.notes, receipt.late, receipt.problem, sorted(unread)])
+
+
+def _autograded_path(room: Classroom, folder: Folder) -> Path:
+    return room.autograded / folder.key / room.lesson.name / room.lesson.path.name
+
+
+def _stock_record(room: Classroom, folder: Folder) -> Record | None:
+    """Recover the answers that were marked after stock nbgrader graded this student."""
+    path = _autograded_path(room, folder)
+    submission = room.read(File(path.name, path))[1] if path.is_file() else None
+    if submission is None:
+        return None
+    return Record(Student(folder.key), Stamp("", "", ""), Result({}), "", submission.answers)
+
+
+def _run(room: Classroom, runner: Runner, jobs: list[_Job]) -> Iterator[_Graded]:
+    """Yield each job's record. Only a few notebooks are in memory at a time."""
+    unread: list[_Graded] = []
+
+    def readable() -> Iterator[tuple[_Graded, Submission]]:
+        for job in jobs:
+            record, submission = _read(room, job)
+            if submission:
+                yield (job, record, submission.other_work()), submission
+            else:
+                unread.append((job, record, {}))
+
+    for (job, record, other_work), result in runner.run(readable()):
+        yield job, replace(record, result=result), other_work
+    yield from unread
+
+
+def _read(room: Classroom, job: _Job) -> tuple[Record, Submission | None]:
+    """Read a folder into a record that lacks only the outcomes of its tests."""
+    found: dict[File | None, Submission | None] = {}
+
+    def examine(file: File) -> Contents:
+        contents, found[file] = room.read(file)
+        return contents
+
+    receipt, choice = job.folder.receipt(), choose(worth_opening(job.folder.files()), examine)
+    if receipt.stored == job.stamp.files:
+        choice = replace(choice, notes=receipt.notes, problem=receipt.problem or choice.problem)
+    result = Result({}, doubts=(choice.problem,) if choice.problem else ())
+    record = Record(receipt.student, job.stamp, result, notes=choice.notes, late=receipt.late)
+    if work := found.get(choice.file):
+        notes = choice.notes + work.remarks
+        record = replace(record, work=work.fingerprint, answers=work.answers, notes=notes)
+    return record, work

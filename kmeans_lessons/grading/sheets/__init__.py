@@ -1,1 +1,0 @@
-"""Rosters and the grade sheets of Canvas and Moodle."""

@@ -1,0 +1,128 @@
+"""Turn the bytes of a submitted file into cells, or say why a person must look at it.
+
+Only each cell's kind, text and two ids are kept. Outputs, tags and all other metadata are
+dropped here, so nothing later can be swayed by them.
+"""
+
+import json
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from kmeans_lessons.data.delimited import decode
+from kmeans_lessons.grading.intake.files import MAX_FILE_BYTES, TOO_LARGE
+from kmeans_lessons.grading.submission.scripts import split_script
+
+MAX_TEXT_CHARACTERS = 20_000_000
+MAX_CODE_CHARACTERS = 1_000_000
+MAX_CODE_LINES = 20_000
+MAX_CELLS = 5_000
+
+
+class Unreadable(ValueError):
+    """The file holds no work that can be graded. The message is the reason for review."""
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A submitted cell. ``kind`` is "code", "markdown" or "raw"."""
+
+    kind: str
+    source: str
+    id: str = ""
+    grade_id: str = ""
+
+
+@dataclass(frozen=True)
+class Notebook:
+    """The cells of one file. Two files with the same work in them compare equal."""
+
+    cells: tuple[Cell, ...]
+    is_script: bool = False
+
+
+def read_notebook(data: bytes) -> Notebook:
+    """Read a notebook, or a script exported from one, whatever the file is called.
+
+    Raises ``Unreadable``, and nothing else, for any other content.
+    """
+    if len(data) > MAX_FILE_BYTES:
+        raise Unreadable(f"the file {TOO_LARGE}")
+    if data.startswith(b"%PDF"):
+        raise Unreadable("the file is a PDF, not a notebook")
+    try:
+        text = decode(data)[0].strip("\0 \t\r\n")
+    except ValueError:
+        raise Unreadable("the file is not text, so it is no notebook") from None
+    if not text:
+        raise Unreadable("the file is empty")
+    if text.startswith("<"):
+        raise Unreadable("the file is a web page (HTML), not a notebook")
+    if text.startswith("{\\rtf"):
+        raise Unreadable("the file is a formatted document, not a notebook")
+    if text.startswith(("{", "[")):
+        notebook = Notebook(_notebook_cells(text))
+    else:
+        notebook = Notebook(_script_cells(text), is_script=True)
+    _refuse_if_huge(notebook.cells)
+    return notebook
+
+
+def _notebook_cells(text: str) -> tuple[Cell, ...]:
+    """Read the JSON directly: nbformat refuses files over faults in parts that are not used."""
+    try:
+        notebook = json.loads(text, strict=False)
+    except RecursionError:
+        raise Unreadable("the file is nested too deeply to be read as a notebook") from None
+    except ValueError:
+        raise Unreadable("the notebook is cut short or damaged") from None
+    match notebook:
+        case {"cells": [*cells]} | {"worksheets": [{"cells": [*cells]}]}:
+            if not cells:
+                raise Unreadable("the notebook is empty")
+            return tuple(_cell(cell, number) for number, cell in enumerate(cells, start=1))
+    raise Unreadable("the file is JSON, but not a notebook")
+
+
+def _cell(cell: Any, number: int) -> Cell:
+    source = cell.get("source", cell.get("input")) if isinstance(cell, dict) else None
+    if isinstance(source, list) and all(isinstance(line, str) for line in source):
+        source = "".join(source)
+    if not isinstance(source, str):
+        raise Unreadable(f"the notebook is damaged: cell {number} has no text")
+    return Cell(
+        kind=_text_at(cell, "cell_type") or "code",
+        source=_tidy(source),
+        id=_text_at(cell, "id") or _text_at(cell, "metadata", "id"),
+        grade_id=_text_at(cell, "metadata", "nbgrader", "grade_id"),
+    )
+
+
+def _text_at(value: Any, *keys: str) -> str:
+    for key in keys:
+        value = value.get(key) if isinstance(value, dict) else None
+    return value if isinstance(value, str) else ""
+
+
+def _script_cells(text: str) -> tuple[Cell, ...]:
+    if re.search(r'^[ \t]*"cell_type": ', text, re.MULTILINE):
+        raise Unreadable("the notebook is damaged: it does not start as a notebook does")
+    _refuse_if_huge((Cell("code", text),))
+    return tuple(Cell(kind, source) for kind, source in split_script(_tidy(text)))
+
+
+def _tidy(source: str) -> str:
+    """Use one kind of line end, and replace the lone surrogates that JSON lets through."""
+    return re.sub(r"\r+\n?", "\n", source).encode(errors="replace").decode()
+
+
+def _refuse_if_huge(cells: tuple[Cell, ...]) -> None:
+    if len(cells) > MAX_CELLS:
+        raise Unreadable(f"the notebook has more than {MAX_CELLS:,} cells")
+    code = [cell.source for cell in cells if cell.kind == "code"]
+    if sum(map(len, code)) > MAX_CODE_CHARACTERS:
+        raise Unreadable(f"the file holds more than {MAX_CODE_CHARACTERS:,} characters of code")
+    if sum(source.count("\n") for source in code) > MAX_CODE_LINES:
+        raise Unreadable(f"the file holds more than {MAX_CODE_LINES:,} lines of code")
+    if sum(len(cell.source) for cell in cells) > MAX_TEXT_CHARACTERS:
+        raise Unreadable(f"the file holds more than {MAX_TEXT_CHARACTERS:,} characters of text")

@@ -1,0 +1,78 @@
+"""Find all that a learner wrote near a question that a person marks.
+
+Too much text does no harm. Too little would be a zero that nobody sees.
+"""
+
+import ast
+import re
+from functools import lru_cache
+
+from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
+from kmeans_lessons.grading.submission.matching import Matched, answer_names
+from kmeans_lessons.grading.submission.statements import names_bound
+
+_COMMENT = re.compile(r"^#.*", re.MULTILINE)
+
+
+def find_written(
+    assignment: Assignment, box: LessonCell, cells: list[Matched], is_script: bool
+) -> dict[Matched, str]:
+    """The cells that hold the answer, each with its new text.
+
+    Near means in the box, or between the graded cells on either side of it. If the box is blank,
+    prose that was added anywhere else is shown too.
+    """
+    graded = [cell.index for cell in assignment.cells if cell.grade_id]
+    start = max((index for index in graded if index < box.index), default=-1)
+    end = min((index for index in graded if index > box.index), default=len(assignment.cells))
+    exercises = [names for cell, names in answer_names(assignment).items() if cell is not box]
+    answers = frozenset().union(*exercises)
+
+    near, elsewhere, place = {}, {}, -1
+    for each in cells:
+        original, source = each.original, each.cell.source
+        place = original.index if original else place
+        if original is box:
+            if source.split() not in ([], box.source.split()):
+                near[each] = source
+        elif original and original.role in (Role.ANSWER, Role.WRITTEN):
+            continue
+        elif (text := new_lines(assignment, source)) and not names_bound(each.own) & answers:
+            if start <= place < end and not (original and original.role is Role.TEACHING):
+                near[each] = text
+            elif _is_prose(each) and (not original or original.source in source):
+                elsewhere[each] = text
+    if not is_script:
+        return near if any(each.original is box for each in near) else near | elsewhere
+    if near or any(box.source in each.cell.source for each in cells):
+        return near  # The rest of a script's prose may be its exporter's own.
+    comments = {each: "\n".join(_COMMENT.findall(each.code)) for each in cells}
+    return {
+        each: text for each, text in comments.items() if new_lines(assignment, text)
+    } | elsewhere
+
+
+def new_lines(assignment: Assignment, source: str) -> str:
+    """A cell's text, without the lines that the lesson has too."""
+    given = _given_lines(assignment)
+    kept = [line for line in source.split("\n") if _letters(line) not in given]
+    return "\n".join(kept).strip() if any(map(_letters, kept)) else ""
+
+
+@lru_cache(maxsize=64)
+def _given_lines(assignment: Assignment) -> set[str]:
+    return {_letters(line) for cell in assignment.cells for line in cell.source.split("\n")} - {""}
+
+
+def _letters(line: str) -> str:
+    return re.sub(r"\W+", "", line)
+
+
+def _is_prose(cell: Matched) -> bool:
+    """Whether it is text, or a code cell that holds only comments, strings or sentences."""
+    return all(
+        isinstance(each.node, ast.Expr) and not each.reads - {"print"}
+        if each.node
+        else not each.binds and not each.text.lstrip().startswith(("%", "!"))
+        for each in cell.statements
+    )
