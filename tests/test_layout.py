@@ -26,6 +26,7 @@ LEVELS = {
     "cli": 6,
     "__main__": 7,
 }
+STAGES = ["wording", "intake", "submission", "sandbox", "gradebook", "reports", "commands"]
 
 
 def imports(module, source):
@@ -58,6 +59,10 @@ def broken_rules(module, source):
             continue
         if rest[0] != part and LEVELS[rest[0]] >= LEVELS[part]:
             yield f"{name}: {part} may not import {rest[0]}"
+        if rest[0] == part == "grading" and STAGES.index(rest[1]) > STAGES.index(
+            module.split(".")[2]
+        ):
+            yield f"{name}: a stage of grading may import only earlier ones"
         if re.match("_[^_]", rest[-1]):
             yield f"{name}: this name is private"
 
@@ -79,6 +84,7 @@ def test_imports_run_one_way():
         ("checks.__init__", "from .. import grading"),
         ("visuals.plots", "def later():\n    from kmeans_lessons import check"),
         ("data.sets", "import kmeans_lessons.clustering.lloyd"),
+        ("grading.intake.files", "from ..sandbox.runner import Runner"),
         ("cli", "from nbgrader.api import Gradebook"),
         ("course.build", "from .work import _digest"),
         ("clustering.lloyd", "from sklearn import cluster"),

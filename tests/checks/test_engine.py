@@ -1,6 +1,7 @@
 """What every check promises, whatever the exercise."""
 
 import functools
+import os
 import random
 import signal
 import sys
@@ -141,6 +142,24 @@ def test_an_endless_loop_is_stopped_where_no_signal_reaches(impatient):
     thread.start()
     thread.join(30)
     assert errors[0].mistake == "never-ends"
+
+
+def test_a_busy_machine_fails_nobody(busy_core, monkeypatch):
+    monkeypatch.setattr(guard, "WAIT_SECONDS", 0.3)
+    end = time.process_time() + 0.3
+
+    def slow(points):
+        while time.process_time() < end:
+            pass
+        return points.mean(axis=0)
+
+    cores, start = os.sched_getaffinity(0), time.monotonic()
+    os.sched_setaffinity(0, busy_core)
+    try:
+        check("centroid_of", slow)
+    finally:
+        os.sched_setaffinity(0, cores)
+    assert time.monotonic() - start > 2 * guard.WAIT_SECONDS
 
 
 def test_a_slow_import_is_not_held_against_an_answer(impatient, tmp_path, monkeypatch, capsys):

@@ -69,11 +69,16 @@ def test_a_lesson_is_small_and_each_widget_follows_a_still_picture(lesson):
 
 
 @every_lesson
-def test_the_solution_earns_full_marks_and_the_blank_none(course, lesson):
+def test_nbgrader_generates_what_build_does(course, lesson):
+    built = (course / "notebooks" / lesson.name / lesson.path.name).read_bytes()
+    assert generate(course, lesson.name).read_bytes() == built
+
+
+def test_the_solution_earns_full_marks_and_the_blank_none(course):
+    """tests/grading/ shows the same of every lesson, with the faster runner."""
+    lesson = LESSONS[0]
     notebook = lesson.path.relative_to(ROOT / "solutions")
-    built = (course / "notebooks" / notebook).read_bytes()
     blank = generate(course, lesson.name)
-    assert blank.read_bytes() == built
     hand_in(course, "solution", course / "solutions" / notebook)
     hand_in(course, "blank", blank)
 

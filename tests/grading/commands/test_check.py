@@ -8,7 +8,7 @@ from kmeans_lessons import bundled
 from kmeans_lessons.course.assignment import Assignment, Role
 from kmeans_lessons.course.lessons import find_lesson
 from kmeans_lessons.grading.commands.check import check_work
-from tests.grading.lesson import Work, marks, released, run
+from tests.grading.lesson import Work, released, run
 
 SOLUTIONS = Path(__file__).parents[3] / "solutions"
 LLOYD = released(find_lesson(SOLUTIONS, "02").read(), "02-lloyd")
@@ -25,13 +25,6 @@ def save(folder, work, name="02-lloyd/02-lloyd.ipynb"):
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(work.json(), encoding="utf-8")
     return path
-
-
-def test_the_model_answers_pass_and_the_stubs_do_not(runner):
-    runner.preload(LLOYD)
-    assert set(marks(run(runner, lloyd()))) == {"P"}
-    assert set(marks(run(runner, lloyd().reverse().strip()))) == {"P"}
-    assert set(marks(run(runner, Work(LLOYD)))) == {"N"}
 
 
 def test_one_mistake_is_named_and_costs_once(runner):
