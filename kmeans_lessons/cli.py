@@ -20,6 +20,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         # A name that the terminal cannot show must not stop a command.
         sys.stdout.reconfigure(errors="backslashreplace")
+    # jsonschema, under nbformat, spends a second on this optional parser, which no notebook needs.
+    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     try:
         return args.run(args)
     except (ValueError, OSError) as error:

@@ -38,26 +38,24 @@ def export(
         scores = [(s.student, s.total(auto_only=auto_only)) for s in standings if s.key]
         if sheet:
             data, lines = fill_sheet(sheet, found, scores, maximum, column)
-            room.store.add_filled_sheet(hashlib.sha256(data).hexdigest())
         else:
             given = sum(score is not None for _, score in scores)
             data = grades_table(standings, maximum, auto_only)
             lines = [f"Scores: {given} of {counted(len(standings), 'student')}."]
-        _refuse_to_overwrite(output, room.store.filled_sheets() if sheet else None)
+        _refuse_to_overwrite(output, room.store.exports())
         write_atomically(output, data)
+        room.store.add_export(str(output.resolve()), hashlib.sha256(data).hexdigest())
         return [*publish(room, standings), *lines, f"Wrote {output}"]
 
 
-def _refuse_to_overwrite(output: Path, filled_sheets: list[str] | None) -> None:
-    """Replace only an earlier export of the same kind."""
+def _refuse_to_overwrite(output: Path, exports: dict[str, str]) -> None:
+    """Replace only an earlier export. One from another gradebook is known by its header."""
     if not output.exists() or (output.is_file() and not output.stat().st_size):
         return
-    if filled_sheets is None:
-        is_ours = output.is_file() and is_grades_table(output)
-    else:
-        is_ours = (
-            output.is_file() and hashlib.sha256(output.read_bytes()).hexdigest() in filled_sheets
-        )
+    is_ours = output.is_file() and (
+        hashlib.sha256(output.read_bytes()).hexdigest() in exports.values()
+        or (str(output.resolve()) not in exports and is_grades_table(output))
+    )
     if not is_ours:
         raise ValueError(
             f"{output} exists, and is not as an earlier export left it. Give another name with "

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from kmeans_lessons.bundled import DATA, PACKAGE
-from kmeans_lessons.course.assignment import digest
+from kmeans_lessons.course.assignment import Role, digest
 from kmeans_lessons.course.files import list_files, write_atomically
 from kmeans_lessons.grading.gradebook.autograded import autograded_notebook, copy_nbgrader_files
 from kmeans_lessons.grading.gradebook.cells import update_cells
@@ -18,9 +18,9 @@ from kmeans_lessons.grading.intake.students import Student
 from kmeans_lessons.grading.intake.submitted import Folder
 from kmeans_lessons.grading.sandbox.outcomes import Result
 from kmeans_lessons.grading.sandbox.runner import Runner
-from kmeans_lessons.grading.submission.answers import Submission
+from kmeans_lessons.grading.submission.answers import Answer, Submission
 from kmeans_lessons.grading.submission.reading import Cell
-from kmeans_lessons.grading.wording import counted
+from kmeans_lessons.grading.wording import counted, listing
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ def _said_of(folder: Folder) -> str:
     """Fingerprint what the downloads said of a folder, and the files that could not be read."""
     receipt = folder.receipt()
     unread = [str(file.path) for file in receipt.files if receipt.problem]
-    return digest([receipt.notes, receipt.late, receipt.problem, sorted(unread)])
+    return digest([receipt.notes, receipt.late, receipt.problem, receipt.documents, sorted(unread)])
 
 
 def _autograded_path(room: Classroom, folder: Folder) -> Path:
@@ -127,9 +127,16 @@ def _read(room: Classroom, job: _Job) -> tuple[Record, Submission | None]:
     receipt, choice = job.folder.receipt(), choose(worth_opening(job.folder.files()), examine)
     if receipt.stored == job.stamp.files:
         choice = replace(choice, notes=receipt.notes, problem=receipt.problem or choice.problem)
+    documents = listing(receipt.documents or [file.name for file in choice.documents])
     result = Result({}, doubts=(choice.problem,) if choice.problem else ())
     record = Record(receipt.student, job.stamp, result, notes=choice.notes, late=receipt.late)
     if work := found.get(choice.file):
-        notes = choice.notes + work.remarks
-        record = replace(record, work=work.fingerprint, answers=work.answers, notes=notes)
+        notes, answers = choice.notes + work.remarks, dict(work.answers)
+        blank = [
+            c for c in room.assignment.having(Role.WRITTEN) if not answers[c.grade_id].attempted
+        ]
+        if documents and blank:
+            notes += (f"a written answer may be in {documents}, kept in submitted/",)
+            answers |= {c.grade_id: Answer(f"(Blank here. See {documents}.)", True) for c in blank}
+        record = replace(record, work=work.fingerprint, answers=answers, notes=notes)
     return record, work

@@ -84,13 +84,12 @@ class Store:
         if new := [student for student in students if student not in known]:
             self._commit("empty", known + new)
 
-    def filled_sheets(self) -> list[str]:
-        """The digest of each sheet that ``export`` has written, for any lesson."""
-        rows = self.db.scalars(sql.select(_EXTRAS.c.value).filter_by(name="sheets"))
-        return [digest for row in rows for digest in converter.loads(row, list[str])]
+    def exports(self) -> dict[str, str]:
+        """The digest of each file that ``export`` has written, for any lesson, by its path."""
+        return Store(self.gradebook, "")._get("exports", dict[str, str]) or {}
 
-    def add_filled_sheet(self, digest: str) -> None:
-        self._commit("sheets", sorted({digest, *(self._get("sheets", list[str]) or [])}))
+    def add_export(self, path: str, digest: str) -> None:
+        Store(self.gradebook, "")._commit("exports", self.exports() | {path: digest})
 
     def _get(self, name: str, kind: type[Value]) -> Value | None:
         text = self.db.scalar(sql.select(_EXTRAS.c.value).filter_by(lesson=self.lesson, name=name))

@@ -15,6 +15,7 @@ FEW_FILES = 20
 MAX_NAMED = 4
 
 _EXPORTS = (".html", ".htm", ".pdf", ".docx")
+_DOCUMENTS = (*_EXPORTS, ".doc", ".odt", ".pages", ".rtf", ".txt", ".jpg", ".jpeg", ".png", ".heic")
 _SUFFIXES = re.compile(r"(?<=.)(\.ipynb)?\.[A-Za-z][A-Za-z0-9]{0,4}$", re.IGNORECASE)
 _COPY_MARK = re.compile(r"( ?\(\d+\)|-\d{1,2})+$")
 
@@ -33,6 +34,8 @@ class File:
     """Grows with each of the person's attempts, if the download can tell."""
     arrival: int = 0
     """Grows with each download that brings the person a new file. It breaks a tie of ranks."""
+    is_ordered: bool = True
+    """False if its attempt has a date that cannot be read."""
 
     @property
     def base_name(self) -> str:
@@ -64,6 +67,8 @@ class Choice:
     notes: tuple[str, ...] = ()
     problem: str = ""
     other_lesson: str = ""
+    documents: tuple[File, ...] = ()
+    """What came with the file or after it, and may hold a written answer."""
 
 
 def worth_opening(files: Sequence[File]) -> list[File]:
@@ -114,7 +119,12 @@ def choose(files: Sequence[File], examine: Examine) -> Choice:
         notes.append(f"graded {chosen.name}, of {len(attempts)} files with this lesson")
     if any(_is_after(file, chosen) for file in opened):
         notes.append("a later attempt holds no work on this lesson")
-    return Choice(chosen, opened[chosen].is_script, tuple(notes))
+    documents = [
+        file
+        for file in rejected
+        if file.path and file.name.lower().endswith(_DOCUMENTS) and not _is_after(chosen, file)
+    ]
+    return Choice(chosen, opened[chosen].is_script, tuple(notes), documents=tuple(documents))
 
 
 def may_hold_work(file: File) -> bool:
@@ -139,6 +149,8 @@ def _order(file: File) -> tuple[float, int]:
 
 
 def _is_after(file: File, other: File) -> bool:
+    if not (file.is_ordered and other.is_ordered):
+        return False
     if _order(file) != _order(other):
         return _order(file) > _order(other)
     # Within one attempt, Canvas's numbers order just the copies of one file.

@@ -8,9 +8,15 @@ from pathlib import Path
 
 from kmeans_lessons.grading.intake.attempts import TIMESTAMP, Examine, choose, worth_opening
 from kmeans_lessons.grading.intake.files import Entry, list_files
-from kmeans_lessons.grading.intake.layouts import LAYOUTS, Delivery, all_from, sort_by_owner
-from kmeans_lessons.grading.intake.students import Student, folder_key
-from kmeans_lessons.grading.intake.submitted import Folder, find_folders
+from kmeans_lessons.grading.intake.layouts import (
+    LAYOUTS,
+    Delivery,
+    all_from,
+    is_commonplace,
+    sort_by_owner,
+)
+from kmeans_lessons.grading.intake.students import Student, fold, folder_key
+from kmeans_lessons.grading.intake.submitted import Folder, digest_files, find_folders
 from kmeans_lessons.grading.wording import counted, listing
 
 # This many students who all sent another lesson mean that the instructor named the wrong one.
@@ -40,6 +46,9 @@ class Inbox:
         with tempfile.TemporaryDirectory(prefix="kmeans-lessons-") as scratch:
             entries = self._for_this_lesson(list_files(source, Path(scratch)), source)
             if student:
+                keys = [folder.key for folder in find_folders(self.submitted, self.lesson)]
+                alike = [key for key in keys if fold(key) == fold(student)]
+                student = alike[0] if len(alike) == 1 else student
                 found, deliveries, ignored = "", all_from(Student(student), entries), list[str]()
             else:
                 found, deliveries, ignored = sort_by_owner(entries, self.lessons, layout)
@@ -51,7 +60,10 @@ class Inbox:
                 raise ValueError(f"There are no submissions in {source}, read as {how}.")
             self._refuse_another_lesson(sent, source)
             news: dict[str, list[str]] = defaultdict(list)
-            for delivery, folder in list(self._assign_folders(sent, is_sure=bool(layout))):
+            assigned = list(self._assign_folders(sent, is_sure=bool(layout)))
+            if len(assigned) == 1 and not (layout or student):
+                _refuse_to_mix_people(*assigned[0], found)
+            for delivery, folder in assigned:
                 news[folder.receive(delivery, self.examine, bool(student))] += [delivery.student.id]
         names = listing([delivery.student.id for delivery in sent], 3)
         lines = [f"Read {source.name} as {how}: {counted(len(sent), 'student')} ({names})."]
@@ -114,6 +126,15 @@ class Inbox:
             keys.add(key)
             in_use.add(key)
             yield Delivery(student, delivery.files), Folder(self.submitted / key / self.lesson)
+
+
+def _refuse_to_mix_people(delivery: Delivery, folder: Folder, layout: str) -> None:
+    is_other = folder.receipt().delivered not in ("", digest_files(delivery.files))
+    if is_other and not delivery.student.lms and is_commonplace(delivery.student.id):
+        raise ValueError(
+            f"Other work was graded as {delivery.student.id}. Say whose this is with --student ID, "
+            f"or pass --layout {layout} if it is the same student's."
+        )
 
 
 def _refuse_other_canvas_ids(new: list[Student], old: Collection[Student], is_sure: bool) -> None:

@@ -6,7 +6,7 @@ Where the names allow two readings, a ValueError asks for ``--layout`` or ``--st
 import contextlib
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field, replace
 from datetime import datetime
@@ -40,8 +40,8 @@ _PAPERWORK = re.compile(
 )
 # What anyone might call their work or its folder, and the words that they might add to that.
 _ANYONES_NAME = (
-    r"assignment|class|desktop|documents|downloads|homework|hw|k.?means|lessons?|notebooks?"
-    r"|submissions?|untitled|week"
+    r"assignment|class|desktop|documents|downloads|exercises?|handout|homework|hw|k.?means|lab"
+    r"|lessons?|notebooks?|submissions?|untitled|week"
 )
 _VERSION_WORDS = r"answers|attempt|copy|done|draft|final|my|new|of|old|solutions?|v|version|work"
 
@@ -72,7 +72,11 @@ def sort_by_owner(
     readers = name_readers(entries)
     named = {lms: _find_labels(entries, read) for lms, read in readers.items()}
     top = _count_wrappers(entries)
-    layout = layout or _find_lms(entries, named, top) or _find_plain_layout(entries, top, lessons)
+    layout = (
+        layout
+        or _find_lms(entries, named, top, lessons)
+        or _find_plain_layout(entries, top, lessons)
+    )
     if layout in named:
         owners = named[layout]
     else:
@@ -109,10 +113,14 @@ def _find_labels(entries: list[Entry], read: Callable[[str], Label | None]) -> _
     return owners
 
 
-def _find_lms(entries: list[Entry], named: dict[str, _Owners], top: int) -> str | None:
+def _find_lms(
+    entries: list[Entry], named: dict[str, _Owners], top: int, lessons: Collection[str]
+) -> str | None:
     """The LMS that named every file, or None if no LMS named the class."""
     work = [entry for entry in entries if not entry.is_folder and not _is_paperwork(entry)]
     for lms, owners in named.items():
+        if lms == "canvas" and all(_names_nobody(_name(o.label), lessons) for o in owners.values()):
+            continue  # No Canvas user is called "lesson" or "lab".
         folders = defaultdict(list)
         for entry, owned in owners.items():
             folders[entry.parts[: owned.depth - 1]].append(owned.label)
@@ -140,7 +148,7 @@ def _find_lms(entries: list[Entry], named: dict[str, _Owners], top: int) -> str 
 
 
 def _could_be_canvas(labels: list[Label]) -> bool:
-    """A class's own way of naming files, such as ``lab_2_1001_ann``, has Canvas's form too."""
+    """A class's own way of naming files, such as ``cs_2_1001_ann``, has Canvas's form too."""
     students = {label.student for label in labels}
     if len(students) > len({student.identity for student in students}):
         return False
@@ -187,6 +195,16 @@ def _find_plain_layout(entries: list[Entry], top: int, lessons: Collection[str])
             "--layout files."
         )
     if any(entry.parts[top] not in loose for entry in inside):
+        held = Counter(
+            entry.parts[top]
+            for entry in inside
+            if entry.parts[-1].endswith(".ipynb") and not _names_nobody(entry.parts[-1], lessons)
+        )
+        if len(held) == len({entry.parts[top] for entry in inside}) and min(held.values()) > 1:
+            raise ValueError(
+                f"Each of these holds several notebooks: {listing(sorted(held), 5)}. Pass --layout "
+                "folders if each is one student's, or --layout files if each notebook is."
+            )
         return "folders"
     notebooks = {stem(name) for name in loose if ".ipynb" in name.lower()}
     if len(notebooks) == 1 and (depth := _innermost_wrapper(entries, top, lessons)):
@@ -219,6 +237,11 @@ def _names_nobody(name: str, lessons: Collection[str]) -> bool:
     rest, count = re.subn("|".join([*titles, _ANYONES_NAME]), " ", stem(name).lower())
     words = re.findall(r"[^\W\d_]+|\d{3,}", rest)
     return count > 0 and all(re.fullmatch(_VERSION_WORDS, word) for word in words)
+
+
+def is_commonplace(name: str) -> bool:
+    """Whether a name such as ``solution`` could be several people's, though it may be an id."""
+    return _names_nobody(f"lesson {name}", ())
 
 
 def _by_folder(entries: list[Entry], top: int, lessons: Collection[str]) -> _Owners:
@@ -294,7 +317,7 @@ def _files(batch: _Owners) -> list[File]:
         name = "/".join(filter(None, (label.file, *entry.parts[owned.depth :])))
         time = label.time or collected
         file = File(name, entry.path, entry.problem, label.time, label.upload, label.late)
-        file = replace(file, rank=rank_of(time) if time else rank)
+        file = replace(file, rank=rank_of(time) if time else rank, is_ordered=label.is_dated)
         if label.student.lms and file.base_name in NBGRADER_FILES:
             continue  # In an LMS's download, it is the student who made it.
         if not label.is_receipt:

@@ -41,6 +41,8 @@ class Label:
     upload: int | None = None
     """Canvas numbers its uploads in order."""
     late: bool = False
+    is_dated: bool = True
+    """False if the name has a date that cannot be read."""
     is_receipt: bool = False
     """Blackboard adds a text file to each attempt."""
 
@@ -97,7 +99,8 @@ def _read_brightspace(name: str) -> Label | None:
     student = Student(
         f"{match['name']}_{match['user']}", match["name"], "Brightspace", match["pair"]
     )
-    return Label(student, match["file"] or "", _read_brightspace_time(match["time"]))
+    time = _read_brightspace_time(match["time"])
+    return Label(student, match["file"] or "", time, is_dated=bool(time))
 
 
 def _find_blackboard_students(entries: Iterable[Entry]) -> dict[str, Student]:

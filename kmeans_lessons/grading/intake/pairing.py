@@ -26,6 +26,7 @@ def match_people(
     signs: list[tuple[Callable[[Person], Keys], Callable[[Student], Keys]]] = [
         (lambda p: [f"{p.lms} {p.lms_id}"], lambda s: [f"{s.lms} {s.lms_id}"]),
         (lambda p: [p.label, *p.ids], lambda s: [s.id]),
+        (lambda p: [name + p.lms_id for name in _spellings(p.name) if p.lms], _run_together),
         (lambda p: map(fold, [p.label, *p.ids]), lambda s: map(fold, _aliases(s, lesson))),
         (
             lambda p: _spellings(p.name),
@@ -34,8 +35,6 @@ def match_people(
     ]
     matches = _match_teams(people, students)
     paired = {match.student for match in matches.values()}
-    # Beside teams, a Moodle number may be a team's, so it counts only together with the name.
-    has_teams = bool(matches) or any(len(person.groups) == 1 for person in people)
     for sign in signs:
         of_person, of_student = sign
         holders = defaultdict(set)
@@ -48,8 +47,12 @@ def match_people(
             if sign is not signs[0] and student.lms:
                 # Within one LMS, another number means another person, whatever the name.
                 rows = {row for row in rows if people[row].lms != student.lms}
-            if has_teams and student.lms == "Moodle":
-                rows = {row for row in rows if _letters(people[row].name) == _letters(student.name)}
+            if student.lms == "Moodle":  # The number may be a team's, and some participant's too.
+                rows = {
+                    row
+                    for row in rows
+                    if people[row].lms != "Moodle" or not names_differ(people[row], student)
+                }
             if len(rows) == 1 and position not in paired:
                 claims[rows.pop()].append(position)
         for row, claimants in claims.items():
@@ -59,15 +62,24 @@ def match_people(
     return matches
 
 
+def names_differ(person: Person, student: Student) -> bool:
+    """Whether both have a name, and no word of the person's is in the student's."""
+    words = re.findall(r"[^\W\d_]{2,}", fold(" ".join([person.name, *person.ids[-1:]])))
+    theirs = re.findall(r"[^\W\d_]{2,}", fold(student.name))
+    if student.lms == "Canvas":  # It runs the words together.
+        return bool(theirs and words) and not any(word in theirs[0] for word in words)
+    return bool(theirs and (person.name or person.groups)) and not set(words) & set(theirs)
+
+
 def _match_teams(people: Sequence[Person], students: Sequence[Student]) -> dict[int, Match]:
     """Give a Moodle team's work to its members. Its folder has the team's name and number."""
     teams = defaultdict(list)
     for position, student in enumerate(students):
         if student.lms == "Moodle":
-            teams[_letters(student.name)].append(position)
+            teams[_as_in_folder(student.name)].append(position)
     matches = {}
     for row, person in enumerate(people):
-        names = set(map(_letters, person.groups)) - {"", _letters(person.name)}
+        names = set(map(_as_in_folder, person.groups)) - {"", _as_in_folder(person.name)}
         found = [position for name in names for position in teams.get(name, ())]
         if len(found) == 1:
             matches[row] = Match(found[0], by_name=False)
@@ -78,6 +90,11 @@ def _aliases(student: Student, lesson: str) -> list[str]:
     """Return the id, the id without the lesson's name, and what else the LMS calls the student."""
     bare = student.id.replace(lesson, "").strip(" _-")
     return [student.id, bare, student.lms_id if student.lms == "Canvas" else _login(student)]
+
+
+def _run_together(student: Student) -> list[str]:
+    """An id typed as an LMS would give it, such as ``doejane_1234``, without its signs."""
+    return _spellings(student.id)[:1]
 
 
 def _login(student: Student) -> str:
@@ -91,9 +108,9 @@ def _name(student: Student) -> str:
     return student.name.removeprefix(_login(student))
 
 
-def _letters(name: str) -> str:
+def _as_in_folder(name: str) -> str:
     """Moodle drops from a folder's name the signs that a disk might refuse."""
-    return re.sub(r"[\W_]", "", fold(name))
+    return re.sub(r"""[\s_&<>"`|':\\/]""", "", fold(name))
 
 
 def _spellings(name: str) -> list[str]:

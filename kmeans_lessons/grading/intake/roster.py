@@ -172,7 +172,9 @@ def _read_moodle_row(keys: list[str], row: list[str]) -> Person | None:
     name = names[0] if names else ""
     label = f"{name}_{match[0]}" if name else row[column]
     groups = _values(keys, row, ("group",)) if "identifier" in keys else filter(None, row[2:])
-    return Person(label, name, person.ids if person else (), "Moodle", match[0], tuple(groups))
+    # Under blind marking, a download calls everyone by the word in this identifier.
+    ids = (*(person.ids if person else ()), row[column])
+    return Person(label, name, ids, "Moodle", match[0], tuple(groups))
 
 
 def _read_bare_list(rows: list[list[str]], path: Path) -> dict[int, Person]:

@@ -1,7 +1,7 @@
 """One student's folder in ``submitted/``, which is what gets graded.
 
     submitted/KEY/LESSON/LESSON.ipynb     the chosen file, byte for byte
-                         received/        every file, when none could be chosen
+                         received/        documents sent with it; every file, if none was chosen
                          .received.json   who sent it, and what each download said
                          .attempts/       every file that has come, named by its digest
                          .replaced/       whatever a later choice pushed aside
@@ -58,6 +58,7 @@ class Receipt:
     late: bool = False
     notes: tuple[str, ...] = ()
     problem: str = ""
+    documents: tuple[str, ...] = ()
     files: tuple[File, ...] = ()
     """Every file that has come. A path is a name in ``.attempts/``."""
 
@@ -122,6 +123,7 @@ class Folder:
             late=choice.file.late if choice.file else any(file.late for file in files),
             notes=choice.notes,
             problem=choice.problem,
+            documents=tuple(file.name for file in choice.documents),
             files=tuple(replace(f, path=f.path and Path(f.path.name)) for f in files),
         )
         # The receipt comes last, so a killed run does this again.
@@ -129,7 +131,7 @@ class Folder:
         write_atomically(self.path / RECEIPT, text.encode())
         if choice.file and _digest(choice.file) not in map(_digest, sent):
             return "kept"
-        is_unordered = all(file.rank is None for file in sent)
+        is_unordered = not receipt.order or all(file.rank is None for file in sent)
         return "replaced" if known and has_changed and is_unordered and not insist else ""
 
     def _adopt(self, receipt: Receipt, known: list[File]) -> list[File]:
@@ -148,10 +150,13 @@ class Folder:
         files = list(known)
         top = max((file.rank or 0 for file in known), default=0)
         arrival = 1 + max((file.arrival for file in known), default=0)
+        # Where no file bears a number or a date, a delivery is new or old as a whole.
+        earlier = [{_digest(f) for f in known if f.arrival == number} for number in range(arrival)]
+        is_repeat = set(map(_digest, sent)) in earlier
         for file in sent:
             rank = top if file.rank is None else file.rank
             twins = [at for at, old in enumerate(known) if _is_same_upload(old, file)]
-            if twins and not insist:
+            if twins and (is_repeat or file.time or file.upload) and not insist:
                 old = files[twins[0]]
                 files[twins[0]] = replace(old, late=file.late, rank=min(old.rank or 0, rank))
             elif insist or not self._was_set_aside(file, known, top):
@@ -168,11 +173,10 @@ class Folder:
 
     def _show(self, choice: Choice, files: list[File]) -> bool:
         """Put the chosen file in place, or else all of them. Return whether anything changed."""
+        named = enumerate((choice.documents if choice.file else files)[-FEW_FILES:], start=1)
+        shown = {f"{RECEIVED}/{number}-{_plain_name(file)}": file for number, file in named}
         if choice.file:
-            shown = {self.path.name + (".py" if choice.is_script else ".ipynb"): choice.file}
-        else:
-            named = enumerate(files[-FEW_FILES:], start=1)
-            shown = {f"{RECEIVED}/{number}-{_plain_name(file)}": file for number, file in named}
+            shown[self.path.name + (".py" if choice.is_script else ".ipynb")] = choice.file
         latest = choice.file or max(files, key=lambda file: (file.rank or 0, file.arrival))
         for file in files:
             if file.base_name in NBGRADER_FILES and file.arrival == latest.arrival:

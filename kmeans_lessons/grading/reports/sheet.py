@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from kmeans_lessons.course.lessons import Lesson
-from kmeans_lessons.grading.intake.pairing import match_people
+from kmeans_lessons.grading.intake.pairing import match_people, names_differ
 from kmeans_lessons.grading.intake.roster import (
     Sheet,
     find_assignments,
@@ -71,6 +71,10 @@ def fill_sheet(
                 changed.append(f"{person.label}, {old} to {new}")
             if matches[number].by_name:
                 report["Matched by name alone"].append(f"{student.id} = {person.label}")
+            elif student.lms == "Canvas" and names_differ(person, student):
+                report["Matched by number, under another name"].append(
+                    f"{student.id} = {person.label}"
+                )
     placed = {match.student for match in matches.values()}
     if unplaced := [student.id for at, student in enumerate(students) if at not in placed]:
         report["Students with no row, or with more than one that could be theirs"] = unplaced

@@ -5,7 +5,7 @@ errors allowed. Some that fail get a second run, which ``_second_chances`` descr
 """
 
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from kmeans_lessons.course.assignment import Part
 from kmeans_lessons.grading.sandbox import verdicts
@@ -15,7 +15,7 @@ from kmeans_lessons.grading.sandbox.session import Killed, Session, Stopped, Tam
 from kmeans_lessons.grading.sandbox.verdicts import Reply
 from kmeans_lessons.grading.submission.answers import Submission
 from kmeans_lessons.grading.submission.program import Code, Step, Test
-from kmeans_lessons.grading.submission.statements import names_bound, split_statements
+from kmeans_lessons.grading.submission.statements import names_bound, source_of, split_statements
 
 _SPARE_TURNS = 3
 _MOST_STOPS = 60
@@ -62,6 +62,10 @@ def execute(submission: Submission, launcher: Launcher) -> Result:
             outcomes[part] = Outcome(Status.ERROR, message=message, is_settled=True)
         elif (was_unset or old.status is Status.ERROR) and new.points == old.points:
             outcomes[part] = old if verdicts.is_unset(second.replies[part]) else new
+    for test in tests:
+        if test.is_repeated and not test.is_function and not outcomes[test.part].points:
+            message = "The value fails its test, and a copy of the test has another value."
+            outcomes[test.part] = Outcome(Status.ERROR, message=message, is_settled=True)
     doubts = [
         f"{part.grade_id}: {outcome.message[0].lower()}{outcome.message[1:-1]}"
         for part, outcome in outcomes.items()
@@ -75,7 +79,8 @@ def _second_chances(submission: Submission, first: _Findings) -> Iterator[Test]:
     """The failed tests that a second run could judge otherwise.
 
     A function is tried again if a cell failed, a name was missing or its name is bound more than
-    once. A value is tried only if the first run never set it. Cells out of order excuse either.
+    once. A value is tried only if the first run never set it. Cells out of order excuse one
+    that is set only once.
     """
     for test in submission.tests:
         reply = first.replies.get(test.part)
@@ -83,8 +88,10 @@ def _second_chances(submission: Submission, first: _Findings) -> Iterator[Test]:
         if not reply or not is_worked_on or first.outcomes[test.part].status is Status.PASSED:
             continue
         could_differ = first.failed_cells or reply.get("name") or test.is_redefined
+        could_differ = could_differ or submission.is_reordered
         is_unset = verdicts.is_unset(reply)
-        if submission.is_reordered or (could_differ and (test.is_function or is_unset)):
+        is_displaced = submission.is_reordered and not test.is_redefined
+        if is_displaced or (could_differ and (test.is_function or is_unset)):
             yield test
 
 
@@ -105,6 +112,15 @@ def _second_program(
     return steps + functions
 
 
+def _with_hidden(part: Part) -> str:
+    """The whole test. As a ``check`` leaves no trace, one that has passed need not run again."""
+    visible = split_statements(part.cell.source)
+    if not all(each.text.lstrip().startswith("check(") for each in visible):
+        return part.cell.solution
+    keys = {each.key for each in visible}
+    return source_of(each for each in split_statements(part.cell.solution) if each.key not in keys)
+
+
 class _Executor:
     """Runs the programs of one submission, within one allowance of time."""
 
@@ -113,21 +129,24 @@ class _Executor:
         cell = submission.assignment.import_cell
         self._launcher = launcher
         self._import_cell = cell.source if cell else None
-        self._has_hidden = any(t.part.cell.solution != t.part.cell.source for t in submission.tests)
         self._seconds_left = turns * (limits.cpu_seconds + limits.waiting_seconds)
         self._stoppers: dict[str | Part, Reply] = {}
         self._stops = 0
         self._was_killed = False
 
     def grade(self, program: list[Step], parts: Collection[Part]) -> _Findings:
-        """Run the whole tests. For the words of a failure, ask a worker that sees no hidden one."""
+        """Run the notebook as the learner has it. Then run it with the hidden tests that count.
+
+        So only a worker that has seen no hidden test ever words a failure.
+        """
         for part in parts:
             self._stoppers.pop(part, None)
-        found = self._run(program, parts, is_secret=self._has_hidden)
-        hidden = {part for part, outcome in found.outcomes.items() if outcome.hidden}
-        for part, outcome in self._run(program, hidden, is_secret=False).outcomes.items():
-            if outcome.status is not Status.PASSED:
-                found.outcomes[part] = replace(outcome, points=0.0)
+        found = self._run(program, parts, is_secret=False)
+        # A visible part that fails raises. One that earns partial credit goes on.
+        passed = {part for part in parts if found.replies[part]["result"] == "passed"}
+        secret = self._run(program, {p for p in passed if p.cell.solution != p.cell.source}, True)
+        found.outcomes |= secret.outcomes
+        found.replies |= secret.replies
         return found
 
     def _run(self, program: list[Step], parts: Collection[Part], is_secret: bool) -> _Findings:
@@ -168,7 +187,7 @@ class _Executor:
             part = step.part
             shares = sorted(names_bound(split_statements(part.cell.source)))
             if part in waiting or shares:
-                source = part.cell.solution if is_secret else part.cell.source
+                source = _with_hidden(part) if is_secret and part in waiting else part.cell.source
                 request = {"source": source, "answers": [*step.names], "shares": shares}
                 reply = self._ask(session, part, "test", **request)
             if part in waiting:

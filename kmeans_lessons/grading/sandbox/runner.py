@@ -58,12 +58,14 @@ class Runner:
         else:
             self._launcher = SpawnLauncher(self._limits, reuse=self._one_learner)
         self._threads = ThreadPoolExecutor(self._workers)
+        self._preparer = ThreadPoolExecutor(1)
         self._cleanup = ExitStack()
         self._cleanup.callback(sys.setswitchinterval, sys.getswitchinterval())
         self._cleanup.callback(self._threads.shutdown, cancel_futures=True)
+        self._cleanup.callback(self._preparer.shutdown, cancel_futures=True)
         self._cleanup.callback(self._launcher.close)
         sys.setswitchinterval(_SWITCH_INTERVAL)
-        self._preparations = [self._threads.submit(self._probe)] if self._confined else []
+        self._preparations = [self._preparer.submit(self._probe)] if self._confined else []
         return self
 
     def __exit__(self, *_: object) -> None:
@@ -73,7 +75,7 @@ class Runner:
         """Start loading what a lesson's import cell names."""
         cell = assignment.import_cell
         imports = [each for each in split_statements(cell.source if cell else "") if each.is_import]
-        self._preparations.append(self._threads.submit(self._launcher.preload, source_of(imports)))
+        self._preparations.append(self._preparer.submit(self._launcher.preload, source_of(imports)))
 
     def run(self, submissions: Iterable[tuple[Key, Submission]]) -> Iterator[tuple[Key, Result]]:
         """Yield each submission's result as it finishes.

@@ -39,7 +39,7 @@ def judge(
                 Status.FAILED, float(value), None, "Your answer earns part of the points."
             )
         return Outcome(Status.PASSED, part.points)
-    if reply["result"] == "error":
+    if reply["result"] == "error" and not test.is_absent:
         return Outcome(Status.ERROR, message=f"The test could not run ({exception_of(reply)}).")
     if part.answers and (test.is_absent or not test.cells):
         return NOT_ATTEMPTED

@@ -59,9 +59,8 @@ class Worker:
             sys.stdout = sys.stderr = _Sink(
                 self._limits.output_mb * 2**20, lambda: self.stop({"result": "flood"})
             )
-            was_intact = action != "test" or seal.is_intact()
-            reply = getattr(shell, action)(**request["arguments"]) if was_intact else {}
-            if action == "test" and not (was_intact and seal.is_intact()):
+            reply = getattr(shell, action)(**request["arguments"])
+            if action == "test" and not seal.is_intact():
                 self.stop({"result": "tampered"})
             self._send(reply)
         os._exit(0)

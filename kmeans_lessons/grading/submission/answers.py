@@ -68,8 +68,9 @@ class Submission:
 
     @property
     def attempted(self) -> bool:
-        """False for a blank copy of the lesson."""
-        return any(answer.attempted for answer in self.answers.values())
+        """False for a blank copy of the lesson, even one whose prose is another edition's."""
+        sources = (each for found in self._sources.values() for each in found)
+        return any(not each.original or each.original.role is not Role.PROSE for each in sources)
 
     def program_in_lesson_order(self) -> list[Step]:
         cells = in_lesson_order(self._to_run) if self.is_reordered else self._to_run
@@ -173,7 +174,7 @@ class Submission:
             "found work outside its cell for": [
                 cell
                 for cell, found in self._sources.items()
-                if found and not any(each.original is cell for each in found)
+                if any(each.original is not cell for each in found) and not self._is_in_place(cell)
             ],
         }
         for what, cells in lists.items():
@@ -185,6 +186,11 @@ class Submission:
             yield "put back missing teaching cells"
         if self.is_reordered:
             yield "found the cells out of order"
+
+    def _is_in_place(self, cell: LessonCell) -> bool:
+        names = answer_names(self.assignment).get(cell)
+        own = [each for each in self._sources[cell] if each.original is cell]
+        return any(not names or names & names_bound(each.own) for each in own)
 
     def _ends_early(self) -> bool:
         """A script that was cut short is still a script, so look for the lesson's end in it."""

@@ -7,7 +7,7 @@ defines. And teaching cells are skipped while no other code reads any of their v
 
 import builtins
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Part, Role
@@ -57,6 +57,8 @@ class Test:
     is_function: bool
     is_redefined: bool
     """Whether the learner binds one of the names more than once."""
+    is_repeated: bool
+    """Whether another copy of the test follows a later version of the answer."""
     is_deleted: bool
     """Whether the file lacks the test."""
     is_absent: bool
@@ -84,7 +86,8 @@ def make_program(assignment: Assignment, cells: list[Matched]) -> list[Step]:
         for start, end, test in sorted(tests.get(index, []), key=lambda each: each[0]):
             steps += [*_code(assignment, cell, cell.statements[done:start], answered), test]
             done = max(done, end)
-        steps += _code(assignment, cell, cell.statements[done:], answered)
+        is_first = len(steps) == 1 and cell.original is assignment.import_cell and not cell.own
+        steps += [] if is_first else _code(assignment, cell, cell.statements[done:], answered)
     return _without_unread_teaching(assignment, steps)
 
 
@@ -93,8 +96,9 @@ def with_needed_teaching(assignment: Assignment, cells: list[Matched]) -> list[M
     own = [statement for cell in cells for statement in cell.own]
     defined = names_bound(statement for cell in cells for statement in cell.statements)
     defined |= {*vars(builtins), *_imported(assignment)}.union(*answer_names(assignment).values())
-    needed = (names_read(own) | _read_by_tests(assignment)) - defined
     present, taken, cells = {cell.original for cell in cells}, names_bound(own), list(cells)
+    tests = [part for part in assignment.tests if present & {part.cell, *part.answers}]
+    needed = (names_read(own) | _read_by_tests(tests)) - defined
     for original in reversed(assignment.having(Role.TEACHING)):
         statements = split_statements(original.source)
         binds = names_bound(statements)
@@ -110,8 +114,8 @@ def _place_test(
 ) -> tuple[Position, int, Test]:
     """Where a test stands, and how many of the file's statements there are its own.
 
-    Of several copies, it is the one that follows the answer's cell. A test that was deleted, or
-    that stands above its answer, goes just below the answer.
+    Of several copies, it is the original or else the first below the answer. A test that was
+    deleted, or that stands above its answer, goes just below the answer.
     """
     names = frozenset().union(*(answer_names(assignment).get(each, ()) for each in part.answers))
     work = {
@@ -125,12 +129,13 @@ def _place_test(
     is_function = any(each.is_definition and each.binds & names for each in candidates)
 
     copies = dict(_copies_of_test(part, cells))
-    above = [at for at in work if copies and at < max(copies)] or list(work)
-    in_place = [at for at in above if cells[at[0]].original in part.answers]
-    first = max(in_place, default=min(above, default=(-1, 0)))
-    position = min((each for each in copies if each > first), default=None)
+    bindings = [at for at, statement in work.items() if statement.binds & names]
+    below = [at for at in copies if at > min(bindings or work, default=(-1, 0))]
+    position = min(below, key=lambda at: cells[at[0]].cell.id != part.cell.id, default=None)
     if position is None:
-        index = first[0] if work else _last_before(part.cell, cells)
+        in_place = [at for at in bindings if cells[at[0]].original in part.answers]
+        anchors = in_place[-1:] or bindings or list(work)
+        index = anchors[0][0] if anchors else _last_before(part.cell, cells)
         while not is_function and index + 1 < len(cells) and not cells[index + 1].original:
             index += 1  # A value may be built over several added cells.
         position = index, len(cells[index].statements) if index >= 0 else 0
@@ -148,7 +153,8 @@ def _place_test(
         tuple(dict.fromkeys(cells[at[0]] for at in work if at < position)),
         tuple(dict.fromkeys(definitions.values())),
         is_function,
-        is_redefined=sum(bool(statement.binds & names) for statement in work.values()) > len(names),
+        is_redefined=len(bindings) > len(names),
+        is_repeated=any(position <= at < max(copies, default=at) for at in bindings),
         is_deleted=not copies,
         is_absent=not (copies or has_cell or definitions),
     )
@@ -156,15 +162,15 @@ def _place_test(
 
 
 def _copies_of_test(part: Part, cells: list[Matched]) -> Iterator[tuple[Position, int]]:
-    """The test's own cells, edited or not. If it has none, the places where its code stands."""
+    """The test's own cells, edited or not. If none has its label, wherever its code stands."""
     keys = [statement.key for statement in split_statements(part.cell.source)]
-    has_cell = any(cell.original is part.cell for cell in cells)
+    has_cell = any(part.cell is c.original and part.grade_id == c.cell.grade_id for c in cells)
     for index, cell in enumerate(cells):
         if cell.original is part.cell or not has_cell:
             found = [statement.key for statement in cell.statements]
             starts = [at for at in range(len(found)) if keys and found[at : at + len(keys)] == keys]
             yield from (((index, start), len(keys)) for start in starts)
-            if has_cell and not starts:
+            if cell.original is part.cell and not starts:
                 yield (index, len(found)), 0
 
 
@@ -186,14 +192,15 @@ def _code(
     is_given = not any(statement in cell.own for statement in statements)
     if is_given and original and original.role is Role.TEST:
         return
-    if is_given and not (original and original.role is Role.TEACHING):
-        stubs = {each.key for each in lesson_statements(assignment, Role.ANSWER)}
+    if not (original and original.role is Role.TEACHING):
+        stubs = {each.key for each in lesson_statements(assignment, Role.ANSWER) if is_given}
+        elsewhere = answered - names_bound(cell.own)
         statements = tuple(
             each
             for each in statements
-            if not (each.binds & answered and (each.is_placeholder or each.key in stubs))
+            if not (each.binds & elsewhere and (each.is_placeholder or each.key in stubs))
         )
-    if statements and not (is_given and original and original is assignment.import_cell):
+    if statements:
         yield Code(cell.code if statements == cell.statements else source_of(statements), is_given)
     if original and original.role is Role.TEACHING and original.is_locked and not is_given:
         yield Code(original.source, is_given=True)  # As nbgrader restores a read-only cell.
@@ -213,7 +220,7 @@ def _without_unread_teaching(assignment: Assignment, steps: list[Step]) -> list[
         and (names_bound(step.statements) | names_read(step.statements)) & variables
     }
     rest = [statement for step in code if step not in skippable for statement in step.statements]
-    read = names_read(rest) | _read_by_tests(assignment)
+    read = names_read(rest) | _read_by_tests(assignment.tests)
     if read & variables or any(map(_REACHES_ANYTHING.fullmatch, read)):
         return steps
     return [step for step in steps if step not in skippable]
@@ -224,10 +231,10 @@ def _imported(assignment: Assignment) -> set[str]:
     return names_bound(split_statements(cell.source)) if cell else set()
 
 
-def _read_by_tests(assignment: Assignment) -> set[str]:
+def _read_by_tests(tests: Iterable[Part]) -> set[str]:
     """The names that a test reads before it has bound them."""
     read: set[str] = set()
-    for part in assignment.tests:
+    for part in tests:
         bound: set[str] = set()
         for statement in split_statements(part.cell.solution):
             read |= statement.reads - bound - (statement.binds & {"_"})

@@ -5,13 +5,12 @@ Too much text does no harm. Too little would be a zero that nobody sees.
 
 import ast
 import re
+from difflib import SequenceMatcher
 from functools import lru_cache
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
 from kmeans_lessons.grading.submission.matching import Matched, answer_names
 from kmeans_lessons.grading.submission.statements import names_bound
-
-_COMMENT = re.compile(r"^#.*", re.MULTILINE)
 
 
 def find_written(
@@ -28,16 +27,20 @@ def find_written(
     exercises = [names for cell, names in answer_names(assignment).items() if cell is not box]
     answers = frozenset().union(*exercises)
 
-    near, elsewhere, place = {}, {}, -1
+    near, elsewhere, place, seen = {}, {}, -1, set()
     for each in cells:
-        original, source = each.original, each.cell.source
-        place = original.index if original else place
+        # A second copy of a cell is an added one, whatever label it was pasted with.
+        original = each.original if each.original is box or each.original not in seen else None
+        seen.add(original)
+        source, place = each.cell.source, original.index if original else place
         if original is box:
             if source.split() not in ([], box.source.split()):
                 near[each] = source
         elif original and original.role in (Role.ANSWER, Role.WRITTEN):
             continue
-        elif (text := new_lines(assignment, source)) and not names_bound(each.own) & answers:
+        elif text := new_lines(
+            assignment, _comments(each) if names_bound(each.own) & answers else source
+        ):
             if start <= place < end and not (original and original.role is Role.TEACHING):
                 near[each] = text
             elif _is_prose(each) and (not original or original.source in source):
@@ -46,22 +49,39 @@ def find_written(
         return near if any(each.original is box for each in near) else near | elsewhere
     if near or any(box.source in each.cell.source for each in cells):
         return near  # The rest of a script's prose may be its exporter's own.
-    comments = {each: "\n".join(_COMMENT.findall(each.code)) for each in cells}
+    comments = {each: _comments(each) for each in cells}
     return {
         each: text for each, text in comments.items() if new_lines(assignment, text)
     } | elsewhere
 
 
+@lru_cache(maxsize=256)
 def new_lines(assignment: Assignment, source: str) -> str:
-    """A cell's text, without the lines that the lesson has too."""
-    given = _given_lines(assignment)
+    """A cell's text, without the lines that the lesson has too.
+
+    Prose that keeps most of a lesson cell's words, and is no longer, is another edition's.
+    """
+    given, words = _given_lines(assignment), source.split()
     kept = [line for line in source.split("\n") if _letters(line) not in given]
-    return "\n".join(kept).strip() if any(map(_letters, kept)) else ""
+    if not any(map(_letters, kept)):
+        return ""
+    for theirs in (cell.source.split() for cell in assignment.having(Role.PROSE)):
+        if len(words) <= len(theirs) < 2 * len(words) and _shares_most(words, theirs):
+            return ""
+    return "\n".join(kept).strip()
 
 
 @lru_cache(maxsize=64)
 def _given_lines(assignment: Assignment) -> set[str]:
     return {_letters(line) for cell in assignment.cells for line in cell.source.split("\n")} - {""}
+
+
+def _shares_most(words: list[str], theirs: list[str]) -> bool:
+    return SequenceMatcher(None, words, theirs, autojunk=False).ratio() >= 0.5
+
+
+def _comments(cell: Matched) -> str:
+    return "\n".join(re.findall(r"^#.*", cell.code, re.MULTILINE))
 
 
 def _letters(line: str) -> str:

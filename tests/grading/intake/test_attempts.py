@@ -13,7 +13,16 @@ from kmeans_lessons.grading.commands.grade import grade
 from kmeans_lessons.grading.gradebook import classroom
 from kmeans_lessons.grading.submission.answers import Submission
 from tests.course.toy import NAME, toy_lesson, write_lesson
-from tests.grading.classes import FILE, WRONG, blank, snapshot, work, write_files, zipped
+from tests.grading.classes import (
+    BLANK_PROSE,
+    FILE,
+    WRONG,
+    blank,
+    snapshot,
+    work,
+    write_files,
+    zipped,
+)
 
 
 def other_lesson():
@@ -142,10 +151,41 @@ def test_a_notebook_that_names_nobody_needs_its_student(toy):
     assert toy.auto_scores() == {"ann": "3", "bob": "1"}
 
 
+def test_two_peoples_files_with_one_common_name_are_not_mixed(toy):
+    toy.grade({"solution.ipynb": work()})
+    with pytest.raises(ValueError, match="Other work was graded as solution"):
+        toy.grade({"solution.ipynb": work(WRONG)})
+    assert toy.auto_scores() == {"solution": "3"}
+
+
+@pytest.mark.parametrize("is_together", [False, True])
+def test_a_date_that_cannot_be_read_orders_nothing(toy, is_together):
+    first = {"1-9 - Ann - 30 september 2025 1716/a.ipynb": work(WRONG)}
+    toy.grade(first)
+    toy.grade({"1-9 - Ann - 1 oktober 2025 0900/a.ipynb": work()} | (first if is_together else {}))
+    assert "none is known to be last" in toy.export()["Ann_1"]["notes"]
+
+
+def test_a_file_that_is_sent_again_beside_another_is_part_of_the_new_attempt(toy):
+    first = {"Ann_7_assignsubmission_file/a.ipynb": work()}
+    toy.grade(first)
+    toy.grade(first | {"Ann_7_assignsubmission_file/b.ipynb": work(WRONG)})
+    assert toy.export()["Ann_7"]["status"] == "review"
+
+
+def test_a_document_beside_a_blank_written_answer_waits_for_the_marker(toy):
+    toy.grade({"ann_1_5_a.ipynb": work(prose=BLANK_PROSE), "ann_1_6_why.txt": b"Because."})
+    row = toy.export()["ann_1"]
+    assert (row["auto_score"], row["manual_score"]) == ("3", "") and "why.txt" in row["notes"]
+    assert (
+        toy.course / "submitted/ann_1" / NAME / "received/1-why.txt"
+    ).read_bytes() == b"Because."
+
+
 def test_a_file_given_for_a_student_counts_until_they_send_a_later_one(toy):
     download = {"ann_1_10_a.ipynb": work(WRONG)}
     toy.grade(download)
-    toy.grade({FILE: work()}, student="ann_1")
+    toy.grade({FILE: work()}, student="Ann_1")
     toy.grade(download)
     assert toy.auto_scores() == {"ann_1": "3"}
     toy.grade({"ann_1_11_a.ipynb": work(sides="5")})

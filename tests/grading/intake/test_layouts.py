@@ -91,6 +91,7 @@ LAYOUTS = {
         for name in [*(f"lesson_2_2024100{n}_lloyd" for n in "123"), "lesson_02_20241004_lloyd"]
     },
     "files with a month": {"pat_2024_01_x.ipynb": "pat_2024_01_x"},
+    "files of a lab": {f"{name}.ipynb": name for name in ("lab_2_1001_ann", "lab_2_1002_bob")},
     "numbered": {f"student-01/{NB}": "student-01", f"student-02/{NB}": "student-02"},
     "one student": {f"ann/{NB}": "ann", "ann/02-lloyd (1).ipynb": "ann", "ann/tools.py": "ann"},
     "two drafts": {"ann/Lloyd attempt 1.ipynb": "ann", "ann/02-lloyd final v2.ipynb": "ann"},
@@ -127,13 +128,19 @@ def test_every_file_goes_to_its_owner(tmp_path, layout, wrapper, as_zip):
 @pytest.mark.parametrize(
     ("names", "layout", "students"),
     [
-        (["lab_2_1001_ann.ipynb", "lab_2_1002_bob.ipynb"], "files", 2),
-        (["lab_2_1001_ann.ipynb", "lab_2_1002_bob.ipynb"], "canvas", 1),
-        (["lesson_2_20241001_lloyd.ipynb", "lesson_2_20241002_lloyd.ipynb"], "files", 2),
+        (["cs_2_1001_ann.ipynb", "cs_2_1002_bob.ipynb"], "files", 2),
+        (["cs_2_1001_ann.ipynb", "cs_2_1002_bob.ipynb"], "canvas", 1),
+        (["cs_2_20241001_lloyd.ipynb", "cs_2_20241002_lloyd.ipynb"], "files", 2),
         (["ann_2024_1_a.ipynb", "bob_2024_2_a.ipynb"], "files", 2),
         (["ann_1_5_a.ipynb", "bob_2_6_a.ipynb", "mailed.ipynb"], "canvas", 2),
         ([f"Ann_1_assignsubmission_file/{NB}", f"bob/{NB}"], "moodle", 1),
         (["ann.ipynb", NB, "Copy of 02-lloyd (1).ipynb"], "files", 3),
+        (
+            ["Monday/ann.ipynb", "Monday/bob.ipynb", "Friday/cy.ipynb", "Friday/di.ipynb"],
+            "files",
+            4,
+        ),
+        ([f"02-lloyd-handout/02-lloyd/{NB}"], "files", 1),
         (["homework.ipynb"], "files", 1),
         (["ann/lloyd-by-ann.ipynb", "ann/plot.png"], "folders", 1),
     ],

@@ -71,7 +71,7 @@ def test_only_an_earlier_export_is_written_over(toy, with_sheet):
     for mark in (1, 2):
         toy.mark("ann_1", "why_written", mark)
         export(toy.course, NAME, ours, **options)
-    ours.write_bytes(b"mine," + ours.read_bytes())
+    ours.write_bytes(ours.read_bytes() + b"a row of my own")
     for other in (toy.course / "nbgrader_config.py", sheet, copy, ours):
         before = other.read_bytes()
         with pytest.raises(ValueError, match="not as an earlier export left it"):

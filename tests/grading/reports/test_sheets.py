@@ -145,6 +145,22 @@ def test_a_moodle_teams_grade_goes_to_its_members(tmp_path, header):
     assert [row.split(",")[3] for row in filled.decode().splitlines()[1:]] == ["9", "9", "5", ""]
 
 
+@pytest.mark.parametrize(
+    ("name", "is_hers"),
+    [("Jane Roe", True), ("Participant", True), ("Team A-Jane Doe", True), ("Team A", False)],
+)
+def test_a_moodle_number_counts_unless_the_name_is_wholly_another(tmp_path, name, is_hers):
+    (tmp_path / "sheet.csv").write_text(MOODLE)
+    people = list(read_sheet(tmp_path / "sheet.csv").people.values())
+    matches = match_people(people, [Student(f"{name}_7", name, "Moodle", "7")], "02-lloyd")
+    assert list(matches) == ([0] if is_hers else [])
+
+
+def test_an_id_typed_as_canvas_would_give_it_finds_its_row(tmp_path):
+    filled, _ = fill(tmp_path, CANVAS.replace("<>", ""), [(Student("doejane_102"), 7.0)])
+    assert b"jd1,A,,7," in filled
+
+
 def test_a_roster_in_a_legacy_code_page_is_read(tmp_path):
     names = ["Студент Первый", "Студентка Вторая", "Слушатель Третий"]
     text = "id;name\n" + "".join(f"s{number};{name}\n" for number, name in enumerate(names))

@@ -63,8 +63,14 @@ REPAIRED = {
     "wrong draft above, stripped": lambda w: w.add(WRONG_TOTAL, "imports").strip(),
     "value above the stub": lambda w: w.set("size", VALUE_STUB).add(SIZE, "data"),
     "value below its test": lambda w: w.set("size", VALUE_STUB).add(SIZE, "size_test"),
-    "answer and test pasted, then put right": lambda w: (
-        w.set("size", "size = 1").paste("size_test").paste("size", SIZE, after="size_test")
+    "value and test pasted for an experiment": lambda w: w.paste("size_test").paste(
+        "size", "size = 1", after="size_test"
+    ),
+    "answer below its test, and an import by the stub": lambda w: w.set(
+        "total", f"import math\n{TOTAL_STUB}"
+    ).add(TOTAL, "total_test"),
+    "value above a stub that prints it": lambda w: w.set("size", f"{VALUE_STUB}\nprint(size)").add(
+        SIZE, "data"
     ),
     "value moved below its helper": lambda w: (
         w.set("size", "size = N").add("N = 18").move("size", "new-14").move("size_test", "size")
@@ -106,6 +112,7 @@ HARMLESS = {
     "await": lambda w: w.set("size", "import asyncio\nsize = await asyncio.sleep(0, 12)"),
     "captured": lambda w: w.set("size", f"%%capture out\n{SIZE}"),
     "plot": lambda w: w.prepend("size", "import matplotlib.pyplot as p\np.plot(points)\np.show()"),
+    "reset above the imports": lambda w: w.add("%reset -f", "title"),
     "chdir": lambda w: w.add("import os\nos.chdir('/')", "data"),
     "Colab import among imports": lambda w: w.prepend("imports", "import google.colab"),
     "syntax error among imports": lambda w: w.prepend("imports", "imprt math"),
@@ -181,6 +188,11 @@ def test_the_order_of_cells_does_not_matter(runner, order, is_stripped):
     [
         lambda w: w.set("size", "size = 1").add("size = 12", "size_test").add("size = 3"),
         lambda w: w.set("size", "size = 1").paste("size", "size = 12", after="size_test"),
+        lambda w: (
+            w.set("size", "size = 1")
+            .paste("size", "size = 12", after="size_test")
+            .move("imports", "total")
+        ),
         lambda w: w.set("size", "size = 1\n1 / 0\nsize = 12"),
         lambda w: w.set("size", VALUE_STUB).add("size = 1", "size_test").add("size = 12"),
         lambda w: w.set("size", "size = np.array(12)").add(
@@ -199,6 +211,13 @@ def test_a_value_that_its_cell_never_reaches_goes_to_review_only_if_right(runner
     assert marks(result) == "PEP" and "fails before it is set" in result.doubts[0]
     result = run(runner, solved(size=f"{above}\nsize = 1"))
     assert (marks(result), result.doubts) == ("PFP", ())
+
+
+@pytest.mark.parametrize("is_stripped", [False, True])
+def test_a_wrong_value_with_another_at_a_copy_of_its_test_goes_to_review(runner, is_stripped):
+    work = solved(size="size = 1").paste("size_test").paste("size", SIZE, after="size_test")
+    result = run(runner, work.strip() if is_stripped else work)
+    assert marks(result) == "PEP" and "a copy of the test" in result.doubts[0]
 
 
 def test_a_wrong_function_below_a_failing_line_is_simply_wrong(runner):
@@ -243,7 +262,12 @@ def test_an_edition_with_another_exercise_goes_to_review():
 def test_an_exercise_added_since_is_no_answer_and_no_repair(runner, scratch):
     earlier = lesson_of(*CELLS[:9], new_cell("own", "spread = 2"), *CELLS[11:])
     work = Work(earlier, total=TOTAL, size=SIZE).add(scratch, "data")
-    work.assignment = lesson_of(*CELLS[:9], new_cell("own", "spread = 2"), *CELLS[9:])
+    added = (
+        new_cell("new", "extra = [1]"),
+        CELLS[9],
+        graded_cell("spread", "assert spread(extra) == 0"),
+    )
+    work.assignment = lesson_of(*CELLS[:9], new_cell("own", "spread = 2"), *added, *CELLS[11:])
     result, submission = run(runner, work), work.submission()
     assert (marks(result), result.repairs, result.doubts) == ("PPN", (), ())
     assert not submission.answers["spread"].attempted

@@ -93,7 +93,7 @@ def test_nothing_of_a_hidden_test_reaches_its_message(runner, leak):
 def test_a_hidden_input_cannot_be_carried_into_a_visible_failure(runner):
     work = total_that("seen.append(values)").add("seen = []", "imports")
     result = run(runner, work.set("spread", "def spread(values):\n    raise ValueError(seen)"))
-    assert "ValueError: [" in result.outcomes["spread_test"].message
+    assert "ValueError: [[1, 2]]" in result.outcomes["spread_test"].message
     assert HIDDEN_INPUT not in repr(result)
 
 

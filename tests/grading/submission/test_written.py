@@ -4,7 +4,7 @@ import pytest
 
 from kmeans_lessons.grading.submission.answers import Submission
 from kmeans_lessons.grading.submission.reading import Cell, read_notebook
-from tests.grading.lesson import LESSON, SPREAD, TOTAL, WRITTEN, solved
+from tests.grading.lesson import LESSON, SPREAD, TOTAL, WRITTEN, Work, solved
 
 STUB = "YOUR ANSWER HERE"
 WRITTEN_FORMS = {
@@ -18,6 +18,11 @@ WRITTEN_FORMS = {
     "above the stub": lambda w: w.set("why_written", STUB).add(WRITTEN, "question", "markdown"),
     "in the question": lambda w: w.set("why_written", STUB).append("question", WRITTEN),
     "at the end": lambda w: w.delete("why_written").add(WRITTEN, kind="markdown"),
+    "above an older recap": lambda w: w.set("recap", "## Recap\n\nThat is it.").strip(),
+    "in a copy of an answer's cell": lambda w: w.set("why_written", STUB).paste(
+        "size", WRITTEN, after="why_written"
+    ),
+    "over the question": lambda w: w.set("why_written", STUB).set("question", WRITTEN),
     "in the recap": lambda w: w.set("why_written", STUB).prepend("recap", WRITTEN),
     "with notes elsewhere": lambda w: w.add("A note to self.", "title", "markdown"),
 }
@@ -53,6 +58,19 @@ def test_the_comments_of_a_script_without_the_question_are_shown():
 def test_notes_that_an_answer_points_to_are_kept_for_the_marker():
     work = solved(why_written="See the top.").add(WRITTEN, "title", "markdown")
     assert work.submission().other_work() == {0: [Cell("markdown", WRITTEN)]}
+
+
+def test_a_comment_beside_a_stray_answer_reaches_the_marker():
+    work = solved(why_written=STUB).add(f"# {WRITTEN}\nsize = 12", "why_written")
+    assert work.submission().answers["why_written"].text == f"# {WRITTEN}"
+
+
+def test_another_editions_wording_is_no_answer():
+    submission = Work(question="Why squarse?\nSay it in your own words.").submission()
+    assert not submission.attempted and not submission.answers["why_written"].attempted
+    assert (
+        not Work(question="Why squares? A hint.\nSay it in your own words.").submission().attempted
+    )
 
 
 def test_two_written_answers_are_both_kept():
