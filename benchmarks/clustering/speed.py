@@ -53,6 +53,23 @@ def sweep() -> Outcome:
     return race(title, 4, contenders, same("best silhouette", 1e-3))
 
 
+def choosing() -> Outcome:
+    X = datasets.blobs(150_000, 9, 6)
+
+    def best_silhouette() -> int:
+        def score(k: int) -> float:
+            labels = cluster.KMeans(k, n_init=10, random_state=0).fit(X).labels_
+            return metrics.silhouette_score(X, labels, sample_size=10_000, random_state=0)
+
+        return max(range(2, 11), key=score)
+
+    contenders: Contenders = {
+        OURS: lambda: ours.compare_ks(X, random_state=0).best_k,
+        "scikit-learn": best_silhouette,
+    }
+    return race("choose_k, 150,000×9", 5, contenders, same("k", 0))
+
+
 def lloyd(name: str, X: np.ndarray, k: int, target: float) -> Outcome:
     start = datasets.random_rows(X, k)
     n_iter = ours.lloyd(X, start, max_iter=MAX_ITER).n_iter
@@ -160,6 +177,7 @@ ROWS: dict[str, Callable[[], Outcome]] = {
     "restarts-iris": lambda: restarts("iris", load_iris().data, 3),
     "restarts-digits": lambda: restarts("digits", load_digits().data, 10),
     "sweep": sweep,
+    "choose-k": choosing,
     "lloyd-pixels-16": lambda: lloyd("273,280 pixels", datasets.pixels(), 16, 3),
     "lloyd-pixels-64": lambda: lloyd("273,280 pixels", datasets.pixels(), 64, 5),
     "lloyd-blobs": lambda: lloyd("200,000×32 blobs", datasets.overlapping_blobs(200_000), 50, 2),

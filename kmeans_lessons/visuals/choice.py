@@ -8,69 +8,101 @@ from typing import Any
 import numpy as np
 from IPython import get_ipython
 from IPython.display import DisplayHandle, display
+from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from numpy.typing import ArrayLike
 
 from ..clustering import Choice, compare_ks
 from ..clustering.inputs import Seed
-from .style import GREY, PALETTE, as_png, panels
+from ..clustering.verdict import weigh
+from .style import GREY, PALETTE, panels, roomy_layout, show
 
 QUIET_SECONDS = 2.0
-KEY = "The dashed line is the chosen k. Bars show the gap's chance error (one standard error)."
+KEY = (
+    "Above, the two tests. Below, three measures of each k. "
+    "Large dots mark the values of k that the tests allow, if any."
+)
 PANELS = {
     "inertia": ("Inertia: look for a bend", "inertia"),
     "silhouette": ("Silhouette: higher is better", "mean silhouette"),
     "calinski_harabasz": ("Calinski-Harabasz: higher is better", "CH index"),
-    "gap": ("Gap statistic: above 0 beats noise", "gap"),
+    "gap": ("Gap statistic: tighter than one cloud?", "gap"),
+    "groups": ("Valleys: do they part any groups?", "separate groups"),
 }
+HEADLINES = {"separate": "Separate groups", "overlapping": "Overlapping groups"}
 
 
 class PlottedChoice(Choice):
-    """A ``Choice`` that a notebook shows as a plot, with the reason as its title."""
+    """A ``Choice`` that a notebook shows as its reason, in text, and then a plot."""
 
     def plot(self, axes: Any = None) -> Any:
-        """Draw each criterion against k on four Axes (by default new ones), and return them."""
+        """Draw the criteria against k, and return the Axes.
+
+        Four Axes (by default new ones) show inertia, the silhouette, Calinski-Harabasz and the gap
+        statistic. A fifth, if given, shows the groups that valleys part.
+        """
         axes = panels(2, 2, height=2.8) if axes is None else axes
-        for ax, (column, (title, label)) in zip(np.ravel(axes), PANELS.items(), strict=True):
-            values = self.table[column].replace(np.inf, np.nan)
-            ax.plot(values.index, values, marker="o", markersize=4, color=PALETTE[0])
-            if column == "gap":
-                ax.errorbar(values.index, values, self.table["gap_error"], fmt="none")
-                ax.axhline(0, color=GREY, linewidth=1)
-            ax.axvline(self.best_k, color=PALETTE[5], linestyle="--", label=f"k = {self.best_k}")
-            ax.set(title=title, xlabel="number of clusters, k", ylabel=label)
-            ax.set_xlim(min(self.best_k, values.index[0]) - 0.5, values.index[-1] + 0.5)
-            ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+        if np.size(axes) not in (4, 5):
+            raise ValueError(f"Give four or five Axes, not {np.size(axes)}.")
+        for ax, column in zip(np.ravel(axes), PANELS, strict=False):
+            self._draw(ax, column)
         np.ravel(axes)[0].legend()
         return axes
+
+    def _draw(self, ax: Axes, column: str) -> None:
+        values, ks = self.table[column].replace(np.inf, np.nan), self.table.index
+        ax.use_sticky_edges = False
+        ax.plot(ks, values, marker="o", markersize=3, color=PALETTE[0])
+        if column == "silhouette":
+            ax.plot(values.loc[weigh(self.table)[1]], "o", markersize=8, color=PALETTE[0])
+        elif column == "gap":
+            needed = self.table["gap_needed"].dropna()
+            ax.bar(needed.index, needed, 1, color=GREY, alpha=0.3, label="within chance")
+            ax.axhline(0, color=GREY, linewidth=1)
+            ax.legend()
+        elif column == "groups":
+            ax.set_ylim(0.5, np.fmax(values.max(), 2) + 0.5)
+            ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))
+        name = "best cut" if self.evidence == "none" else "best k"
+        ax.axvline(self.split_k, color=PALETTE[5], linestyle="--", label=f"{name}: {self.split_k}")
+        title, label = PANELS[column]
+        ax.set(title=title, xlabel="number of clusters, k", ylabel=label)
+        ax.set_xlim(ks[0] - 0.5, ks[-1] + 0.5)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
 
     def __repr__(self) -> str:
         return self.reason
 
-    def _repr_png_(self) -> tuple[str, dict[str, str]]:
-        figure = Figure(figsize=(9.6, 5.6), layout="constrained")
-        self.plot(figure.subplots(2, 2))
-        figure.suptitle(self.reason, fontsize="medium", wrap=True)
-        figure.supxlabel(KEY, fontsize="small")
-        alt = f"Inertia, silhouette, Calinski-Harabasz and gap against k. {self.reason}"
-        return as_png(figure), {"alt": alt}
+    def _ipython_display_(self) -> None:
+        """Show the two tests above the three measures, with the reason as text before them."""
+        figure = Figure(figsize=(10, 5.8), layout=roomy_layout())
+        tests, measures = figure.subfigures(2, squeeze=False).flat
+        valleys, gap = tests.subplots(1, 2)
+        self.plot([*measures.subplots(1, 3), gap, valleys])
+        for ax in figure.axes:
+            ax.title.set_fontsize("medium")
+        headline = HEADLINES.get(self.evidence)
+        figure.suptitle(f"{headline}: k = {self.best_k}" if headline else "No clusters")
+        display({"text/markdown": self.reason, "text/plain": self.reason}, raw=True)
+        show(KEY, figure, alt=f"Five criteria against k. {self.reason}")
 
 
 def choose_k(
     X: ArrayLike, ks: Iterable[int] = range(1, 11), *, random_state: Seed = None
 ) -> PlottedChoice:
-    """Cluster ``X`` at each k, and say which k is best and why.
+    """Cluster ``X`` at each k, and say whether there are clusters, how many, and why.
 
-    The result has ``best_k`` (1 means no clusters), a one-line ``reason`` and a ``table`` of the
-    criteria. In a notebook it shows as a plot. Scale the columns first if their units differ.
+    The result has ``evidence`` ("separate", "overlapping" or "none"), ``best_k`` (1 for "none"),
+    ``split_k`` (the best k above 1, whatever the evidence), a ``reason`` and a ``table`` of the
+    criteria. A notebook shows the reason and a plot. Scale the columns first if their units differ.
     """
     progress = _Progress()
     try:
         choice = compare_ks(X, ks, random_state=random_state, on_progress=progress.update)
     finally:
         progress.erase()
-    return PlottedChoice(choice.best_k, choice.reason, choice.table)
+    return PlottedChoice(**vars(choice))
 
 
 class _Progress:
@@ -83,7 +115,7 @@ class _Progress:
 
     def update(self, done: int, total: int) -> None:
         if time.monotonic() >= self._quiet_until:
-            self._show(f"Choosing k: {done} of {total} tried")
+            self._show(f"Choosing k: {done / total:.0%} done")
 
     def erase(self) -> None:
         if self._line:

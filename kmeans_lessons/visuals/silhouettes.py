@@ -1,4 +1,4 @@
-"""Pictures for choosing k: the elbow's construction, the silhouette diagram and a widget for k."""
+"""Pictures for choosing k: the elbow, the silhouette diagram, valleys and a widget for k."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ import numpy as np
 from .. import clustering
 from .clusters import plot_clusters, plot_curve
 from .explorer import Explorer, slider
-from .style import GREY, PALETTE, axes_or_new, colours
+from .style import GREY, PALETTE, axes_or_new, colours, mark_centroids
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -51,6 +51,23 @@ def plot_silhouettes(X: ArrayLike, labels: ArrayLike, *, ax: Axes | None = None)
     ax.set_yticks(middles, [str(name) for name in names])
     ax.set(xlim=(min(-0.2, values.min() - 0.05), 1), xlabel="silhouette", ylabel="cluster")
     ax.set_title(f"k = {len(names)}: mean silhouette {values.mean():.2f}", fontsize=11)
+    return ax
+
+
+def plot_along_line(X: ArrayLike, centroids: ArrayLike, *, ax: Axes | None = None) -> Axes:
+    """A histogram of the points' places along the line through two centroids."""
+    ax, ends = axes_or_new(ax), np.asarray(centroids, dtype=float)
+    if len(ends) != 2:
+        raise ValueError(f"Give two centroids, not {len(ends)}.")
+    order = ends.sum(axis=1).argsort()
+    start, stop = ends[order]
+    length = np.linalg.norm(stop - start)
+    places = (np.asarray(X, dtype=float) - start) @ (stop - start) / length
+    halves = [places[places <= length / 2], places[places > length / 2]]
+    ax.hist(halves, bins=20, stacked=True, color=colours(order).tolist())
+    mark_centroids(ax, [[0, 0], [length, 0]])
+    ax.collections[-1].set_clip_on(False)
+    ax.set(xlabel="distance along the line", ylabel="points")
     return ax
 
 

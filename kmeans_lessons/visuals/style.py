@@ -69,8 +69,8 @@ def as_png(figure: Figure) -> str:
     return base64.b64encode(buffer.getvalue()).decode()
 
 
-def show(caption: str, figure: Figure | None = None) -> None:
-    """Show a figure (by default the current one) with a caption, which is also its alt text."""
+def show(caption: str, figure: Figure | None = None, *, alt: str = "") -> None:
+    """Show a figure (by default the current one) with a caption, which is the default alt text."""
     from IPython.display import display
 
     if figure is None:
@@ -79,5 +79,5 @@ def show(caption: str, figure: Figure | None = None) -> None:
         figure = plt.gcf()
         plt.close(figure)
     picture = {"image/png": as_png(figure), "text/plain": "<Figure>"}
-    display(picture, metadata={"image/png": {"alt": caption}}, raw=True)
+    display(picture, metadata={"image/png": {"alt": alt or caption}}, raw=True)
     display({"text/markdown": f"*{caption}*", "text/plain": caption}, raw=True)

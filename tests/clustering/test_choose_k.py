@@ -1,14 +1,15 @@
+import re
 from types import SimpleNamespace
 from unittest.mock import Mock
 
 import numpy as np
+import pandas as pd
 import pytest
-from IPython.core.formatters import DisplayFormatter
 from matplotlib.figure import Figure
 from sklearn.datasets import load_iris, load_wine, make_blobs
 from sklearn.preprocessing import scale
 
-from kmeans_lessons import choose_k, kmeans, silhouette_score
+from kmeans_lessons import choose_k, data, kmeans, silhouette_score
 from kmeans_lessons.clustering import calinski_harabasz, choosing
 from kmeans_lessons.visuals import choice
 from tests.clustering.helpers import column, grid_blobs
@@ -21,9 +22,17 @@ def four():
     return choose_k(FOUR, range(1, 7), random_state=0)
 
 
+def study(X, ks=range(1, 7), seed=0):
+    """Choose k as lesson 10 does, after ``prepare``."""
+    return choose_k(data.prepare(pd.DataFrame(X).add_prefix("x")).X, ks, random_state=seed)
+
+
 def test_clear_clusters_get_a_plain_answer(four):
-    assert four.best_k == 4
-    assert four.reason == "k = 4: Calinski-Harabasz, silhouette and gap all agree."
+    assert (four.evidence, four.best_k, four.split_k) == ("separate", 4, 4)
+    assert four.reason == (
+        "Separate groups: k = 4. A valley parts each cluster from its neighbours. "
+        "The silhouette and Calinski-Harabasz both peak at 4."
+    )
 
 
 def test_the_table_holds_each_criterion(four):
@@ -35,23 +44,98 @@ def test_the_table_holds_each_criterion(four):
     assert four.table.loc[1, ["silhouette", "calinski_harabasz"]].isna().all()
 
 
-def test_the_gap_matches_theory_on_a_line():
-    """Cutting even noise in two leaves a quarter of its inertia."""
-    X = make_blobs(2000, centers=[[0], [10]], random_state=0)[0]
-    table = choose_k(X, [1, 2], random_state=0).table
-    expected = np.log(table["inertia"][1] / 4 / table["inertia"][2])
-    assert table["gap"].tolist() == pytest.approx([0, expected], abs=0.03)
+SINGLE_CLOUDS = {
+    "skewed": lambda rng: rng.gamma(3, 10, (1000, 5)),
+    "ratings": lambda rng: 1 + rng.choice(5, (300, 3), p=[0.03, 0.05, 0.12, 0.3, 0.5]),
+    "one rating": lambda rng: rng.integers(1, 6, (300, 1)),
+    "heavy tails": lambda rng: rng.standard_cauchy((300, 3)),
+    "logged counts": lambda rng: np.log1p(rng.negative_binomial(0.7, 0.08, (300, 2))),
+    "slanting": lambda rng: np.exp(rng.normal(size=(200, 1)) + rng.normal(size=(200, 3))),
+    "even": lambda rng: rng.random((150, 2)),
+    "wide": lambda rng: rng.normal(size=(40, 60)),
+}
 
 
-@pytest.mark.parametrize("d", [1, 2, 8])
-@pytest.mark.parametrize("stretch", [1, 10])
-@pytest.mark.parametrize("kind", ["uniform", "normal"])
-def test_noise_has_no_clusters(kind, stretch, d):
-    rng = np.random.default_rng(d)
-    X = getattr(rng, kind)(size=(150, d)) * np.geomspace(stretch, 1, d)
-    result = choose_k(X @ np.linalg.qr(rng.normal(size=(d, d)))[0], range(1, 6), random_state=0)
-    assert result.best_k == 1
+@pytest.mark.parametrize("kind", SINGLE_CLOUDS)
+def test_a_single_cloud_has_no_clusters_but_can_be_cut(kind):
+    result = study(SINGLE_CLOUDS[kind](np.random.default_rng(0)))
+    assert (result.evidence, result.best_k) == ("none", 1)
     assert result.reason.startswith("No clusters")
+    assert f"k = {result.split_k} makes the best cut" in result.reason
+    assert result.split_k > 1
+
+
+@pytest.mark.parametrize("outlier", [[40, 0, 0], [40, 40, 40]])
+def test_an_outlier_is_named_and_is_no_cluster(outlier):
+    result = study(np.vstack([np.random.default_rng(0).normal(size=(199, 3)), outlier]))
+    assert result.evidence == "none"
+    assert "outlier in row 199 of X" in result.reason
+
+
+def test_a_curve_is_not_separate():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(0, 2, 300)
+    assert study(np.column_stack([x, x**2 + rng.normal(0, 0.1, 300)])).evidence != "separate"
+
+
+def test_two_groups_with_no_clear_valley_overlap():
+    X = np.random.default_rng(0).normal(size=(440, 6))
+    X[:140, :3] += 2
+    result = study(X)
+    assert (result.evidence, result.best_k, result.split_k) == ("overlapping", 2, 2)
+
+
+def test_groups_in_one_column_are_not_cut_further_along_the_others():
+    X = np.random.default_rng(0).normal(size=(440, 2))
+    X[:220, 0] += 4
+    result = study(X)
+    assert (result.evidence, result.best_k) == ("separate", 2)
+
+
+def test_a_far_group_of_six_rows_survives_the_sampling(monkeypatch):
+    monkeypatch.setattr(choosing, "SILHOUETTE_ROWS", 1000)
+    X = np.random.default_rng(0).normal(size=(60_006, 2))
+    X[-6:] += 500
+    result = choose_k(X, range(1, 4), random_state=0)
+    assert (result.evidence, result.best_k) == ("separate", 2)
+    assert re.search(r"silhouette uses 1,00\d of the 60,006 rows", result.reason)
+
+
+def test_tight_groups_of_four_rows_are_found_and_finer_cuts_are_not_judged():
+    rng = np.random.default_rng(0)
+    X = np.repeat(rng.normal(0, 10, (8, 6)), 4, axis=0) + rng.normal(0, 0.1, (32, 6))
+    result = choose_k(X, range(1, 14), random_state=0)
+    assert (result.evidence, result.best_k) == ("separate", 8)
+    assert "Not judged: k = 11 to 13" in result.reason
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_two_groups_or_three_is_a_close_call(seed):
+    X = make_blobs([2000] * 3, centers=[[0, 0], [3, 0], [13, 8]], random_state=seed)[0]
+    result = choose_k(X, range(1, 5), random_state=seed)
+    assert result.best_k in (2, 3)
+    assert "close call" in result.reason
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_the_reason_agrees_with_the_table(seed):
+    rng = np.random.default_rng(seed)
+    n, d, centres = rng.integers([4, 1, 1], [90, 5, 5])
+    X = make_blobs(n, d, centers=centres, cluster_std=rng.uniform(0.2, 3), random_state=seed)[0]
+    result = choose_k(X.round(rng.integers(3)), range(rng.integers(1, 3), 6), random_state=seed)
+    table, k = result.table, result.split_k
+    assert result.best_k == (1 if result.evidence == "none" else k)
+    assert (result.evidence == "separate") == (table["groups"] > 1).any()
+    assert ("Not judged: k =" in result.reason) == table["groups"].isna().any()
+    if result.evidence == "none":
+        assert not (table["gap"] > table["gap_needed"]).any()
+        return
+    peaks = re.search(r"The silhouette [^.]*", result.reason)[0]
+    assert set(map(int, re.findall(r"\d+", peaks))) == set(
+        table[["silhouette", "calinski_harabasz"]].idxmax()
+    )
+    if table["silhouette"][table["groups"].notna()].idxmax() != k:
+        assert "close call: the silhouette is higher" in result.reason
 
 
 @pytest.mark.parametrize(
@@ -71,9 +155,16 @@ def test_finds_the_true_k(X, k):
 
 
 def test_says_when_criteria_disagree():
-    result = choose_k(load_iris().data, range(1, 7), random_state=0)
-    assert result.best_k == 3
-    assert "disagree: silhouette prefers 2" in result.reason
+    result = choose_k(load_iris().data, range(1, 5), random_state=0)
+    assert (result.evidence, result.best_k) == ("separate", 2)
+    assert "The silhouette peaks at 2, and Calinski-Harabasz at 3." in result.reason
+
+
+@pytest.mark.parametrize(("X", "ks"), [(np.ones((30, 2)), range(1, 5)), (FOUR, [1])])
+def test_says_when_nothing_could_be_judged(X, ks):
+    result = choose_k(X, ks)
+    assert (result.evidence, result.best_k, result.split_k) == ("none", 1, 1)
+    assert "no k above 1 could be judged" in result.reason
 
 
 @pytest.mark.parametrize("ks", [range(1, 5), range(4, 7)])
@@ -83,18 +174,16 @@ def test_says_when_the_best_is_at_an_edge(ks):
 
 def test_says_when_the_clusters_lie_beyond_the_range():
     X, _ = grid_blobs(side=5, size=40, spread=0.05)
-    assert "does: try a wider range" in choose_k(X, range(1, 4), random_state=0).reason
+    assert "try a wider" in choose_k(X, range(1, 4), random_state=0).reason
 
 
 def test_says_when_one_column_drowns_the_rest():
     assert "scale the columns" in choose_k(load_wine().data, range(1, 4), random_state=0).reason
 
 
-def test_says_when_it_samples(monkeypatch):
-    monkeypatch.setattr(choosing, "SILHOUETTE_ROWS", 100)
-    result = choose_k(FOUR, range(3, 6), random_state=0)
-    assert result.best_k == 4
-    assert "silhouette uses a sample of 100 of the 160 rows" in result.reason
+def test_says_when_it_leaves_columns_out_of_the_gap(monkeypatch):
+    monkeypatch.setattr(choosing, "GAP_COLUMNS", 1)
+    assert "gap statistic uses 1 of the 2 columns" in choose_k(FOUR, [4], random_state=0).reason
 
 
 @pytest.mark.parametrize("ks", [[], 5, [0, 1], [2.5], [500]])
@@ -107,23 +196,29 @@ def test_a_seed_repeats(four):
     assert choose_k(FOUR, range(1, 7), random_state=0).table.equals(four.table)
 
 
-def test_the_plot_draws_the_table(four):
-    axes = four.plot(Figure().subplots(2, 2))
-    for ax, name in zip(axes.flat, choice.PANELS, strict=True):
+@pytest.mark.parametrize("count", [4, 5])
+def test_the_plot_draws_the_table(four, count):
+    axes = four.plot(Figure().subplots(count))
+    for ax, name in zip(axes, list(choice.PANELS)[:count], strict=True):
         np.testing.assert_array_equal(ax.lines[0].get_ydata(), four.table[name])
+        assert ax.lines[-1].get_xdata() == [4, 4]
 
 
-def test_a_notebook_gets_a_picture_with_alt_text(four):
-    data, metadata = DisplayFormatter().format(four)
-    assert data["text/plain"] == four.reason
-    assert four.reason in metadata["image/png"]["alt"]
+def test_a_notebook_gets_the_reason_as_text_and_a_picture_with_alt_text(four, monkeypatch):
+    display = Mock()
+    monkeypatch.setattr(choice, "display", display)
+    monkeypatch.setattr("IPython.display.display", display)
+    four._ipython_display_()
+    text, picture, _ = display.call_args_list
+    assert text.args[0] == {"text/markdown": four.reason, "text/plain": four.reason}
+    assert four.reason in picture.kwargs["metadata"]["image/png"]["alt"]
 
 
 @pytest.mark.parametrize(("quiet_seconds", "shown"), [(0, True), (1e9, False)])
 def test_only_a_long_sweep_shows_progress(monkeypatch, capsys, quiet_seconds, shown):
     monkeypatch.setattr(choice, "QUIET_SECONDS", quiet_seconds)
     choose_k(FOUR, [3, 4])
-    assert ("1 of 2" in capsys.readouterr().err) == shown
+    assert ("25% done" in capsys.readouterr().err) == shown
 
 
 @pytest.mark.parametrize("attended", [True, False])
@@ -135,5 +230,6 @@ def test_a_notebook_shows_progress_only_to_a_person_and_then_erases_it(monkeypat
     monkeypatch.setattr(choice, "display", display)
     choose_k(FOUR, [4])
     shown = [call.args[0] for call in display.return_value.update.call_args_list]
-    assert shown == ([{"text/plain": "Choosing k: 0 of 1 tried"}, {}] if attended else [])
+    lines = [{"text/plain": f"Choosing k: {share}% done"} for share in (0, 50)]
+    assert shown == ([*lines, {}] if attended else [])
     assert display.called == attended

@@ -8,7 +8,12 @@ from matplotlib.figure import Figure
 from sklearn.metrics import silhouette_samples
 
 from kmeans_lessons import data
-from kmeans_lessons.visuals.silhouettes import explore_k, plot_elbow, plot_silhouettes
+from kmeans_lessons.visuals.silhouettes import (
+    explore_k,
+    plot_along_line,
+    plot_elbow,
+    plot_silhouettes,
+)
 
 NINE = data.nine_points()
 
@@ -54,3 +59,10 @@ def test_the_slider_changes_k_in_both_panels():
     left, right = explorer.figure(k=3).axes
     assert left.get_title() == "k = 3: inertia 15.3"
     assert len(right.collections) == 3
+
+
+def test_points_are_counted_along_the_line_on_their_own_centroids_side():
+    X = [[0, 0], [-4, 3], [1, 1], [6, 8], [10, 5]]
+    ax = plot_along_line(X, [[6, 8], [0, 0]], ax=Figure().subplots())
+    assert [sum(bars.datavalues) for bars in ax.containers] == [3, 2]
+    assert ax.collections[-1].get_offsets().tolist() == [[0, 0], [10, 0]]
