@@ -27,6 +27,7 @@ dependencies:
   - nbgrader>=0.9.5,<0.10
   - numba>=0.61
   - numpy>=2.0
+  - openpyxl>=3.1
   - pandas>=2.2
   - pillow>=11
   - psutil>=6
@@ -36,13 +37,13 @@ dependencies:
   - sqlalchemy>=2
   - threadpoolctl>=3.5
   - traitlets>=5.14
+  - xlrd>=2.0
   - xlsxwriter>=3.2
   # For `make test` and `make lint`
   - hatchling>=1.26
   - hypothesis
   - mypy
   - nbval>=0.11
-  - openpyxl
   - playwright-python
   - pytest
   - pytest-xdist

@@ -3,6 +3,7 @@
 import codecs
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -27,6 +28,9 @@ PADDING = " \t\r\n\0\x1a\u00a0\u2002\u2003\u2007\u2009\u200b\u200e\u200f\u202f\u
 
 _SEP_LINE = re.compile(r'"?sep=(.)"?[,;\t]*(?=[\r\n])', re.IGNORECASE)
 _OTHER_FORMAT = re.compile(r'\s*(<(\?xml|!doctype|html|table)|\{\s*"|\[\s*[\[{]|%PDF)', re.I)
+
+# It logs a warning about bytes that it cannot decode, where `decode` raises an error.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 class JoinedRowsError(ValueError):
@@ -75,8 +79,8 @@ def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
         has_mark = found.detector.sniffed_encoding is not None
         if (text and found.contains_replacement_characters) or "\0" in text.rstrip("\0"):
             raise ValueError(
-                "It is not text in a usual encoding. Unpack it if it is compressed. If it is "
-                "a table, save it as CSV UTF-8."
+                "It is not text in a usual encoding: it holds NUL or other stray bytes. Unpack it "
+                "if it is compressed. If it is a table, save it as CSV UTF-8."
             )
     else:
         encoding = encoding or "utf-8"
@@ -138,7 +142,7 @@ def split(
     try:
         for row in reader:
             if reader.line_num > line and not trust_quotes:
-                _refuse_joined_rows(row, line, separator[0])
+                refuse_joined_rows(row, line, separator[0])
             if row and (row[0].strip(PADDING) or "".join(row).strip(PADDING)):
                 rows.append(row)
                 starts.append(line)
@@ -167,7 +171,7 @@ def _close_up_quotes(text: str, separator: str) -> str:
     return re.sub(cell_start + r' *+("[^"]*+(?:""[^"]*+)*+") *', r"\1", text)
 
 
-def _refuse_joined_rows(row: list[str], line: int, separator: str) -> None:
+def refuse_joined_rows(row: list[str], line: int, separator: str) -> None:
     """Refuse a cell that only spans lines because two stray quotation marks paired up."""
     pieces = separator.join(row).splitlines()
     if len(row) > 2 and all(piece.count(separator) == len(row) - 1 for piece in pieces):

@@ -1,7 +1,9 @@
 """From a table to the array that k-means needs, with a reason for everything left out."""
 
+import textwrap
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -9,10 +11,15 @@ import pandas as pd
 from numpy.typing import ArrayLike, NDArray
 
 from kmeans_lessons.data import features as rules
+from kmeans_lessons.data.cautions import cautions_for
+from kmeans_lessons.data.table import Source
 
 FEWEST_ROWS = 10
-FAR_OUT = 6
-"""How many standard deviations from the mean make a value worth a second look."""
+MOST_CAUTIONS = 5
+MOST_LINES = 20
+"""A longer list of columns is printed as a paragraph."""
+FINGERPRINTS = "feature_fingerprints"
+"""The key in a result's ``attrs`` by which `save_labelled` knows the table that it belongs to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +32,15 @@ class Prepared:
         The rows and columns in use, in their original units.
     X : ndarray
         The same, with logarithms taken of the ``logged`` columns, and then standardised.
+        The ``same_scale`` columns are all divided by one standard deviation.
     columns_left_out : dict
         The reason for each column that is not in use.
     row_reasons : Series
         For every row of the table, why it is not in use, or "" if it is.
+    gaps : DataFrame
+        For the rows that are not in use, which values they lack.
+    lines : Series or None
+        Each row's line in its file, if `prepare` was given a `Source`.
     """
 
     features: pd.DataFrame
@@ -36,6 +48,14 @@ class Prepared:
     logged: list[str]
     columns_left_out: dict[str, str]
     row_reasons: pd.Series
+    gaps: pd.DataFrame
+    same_scale: list[str]
+    lines: pd.Series | None
+
+    @cached_property
+    def cautions(self) -> list[str]:
+        """What could mislead k-means, and what to do about it, the gravest first."""
+        return [self.obstacle] if self.obstacle else cautions_for(self)
 
     @property
     def obstacle(self) -> str | None:
@@ -43,7 +63,12 @@ class Prepared:
         rows, columns = self.features.shape
         if rows < FEWEST_ROWS:
             return f"Too few rows to look for clusters: {rows}, where {FEWEST_ROWS} is the least."
-        return None if columns else "No column holds measurements, so there is nothing to cluster."
+        if columns:
+            return None
+        return (
+            "No column holds measurements, so there is nothing to cluster. If a column of numbers "
+            "was left out wrongly, name it in keep."
+        )
 
     def row_labels(self, labels: ArrayLike) -> pd.Series:
         """Spread the labels of ``X`` over all the table's rows, with <NA> for those left out.
@@ -54,35 +79,62 @@ class Prepared:
         given = np.asarray(labels)
         if given.shape != (len(self.features),):
             raise ValueError(f"Give one label for each of the {len(self.features)} rows of X.")
-        medians = self.features.groupby(given).median()
-        order = medians.sort_values(list(medians.columns)).index
+        groups = self.features.groupby(given)
+        middles = pd.concat([groups.median(), groups.mean()], axis=1, ignore_index=True)
+        order = middles.sort_values(list(middles.columns)).index
         spread = pd.Series(pd.NA, index=self.row_reasons.index, dtype="Int64", name="cluster")
         spread[self._is_used] = order.get_indexer(pd.Index(given))
+        spread.attrs = dict(self.row_reasons.attrs)
         return spread
 
     def profiles(self, row_labels: pd.Series) -> pd.DataFrame:
-        """Return each cluster's number of rows and its medians, in the original units."""
+        """Return each cluster's number of rows and its medians, in the original units.
+
+        Where all clusters have one median, as with counts that are mostly 0, the column holds
+        their means, and is named so.
+        """
         groups = self.features.groupby(self.used_labels(row_labels))
         profiles = groups.median().rename_axis("cluster")
+        tied = self.tied_medians(row_labels)
+        profiles[tied] = groups[tied].mean()
+        profiles = profiles.rename(columns={name: f"{name} (mean)" for name in tied})
         profiles.insert(0, "rows", groups.size(), allow_duplicates=True)
         return profiles
+
+    def tied_medians(self, row_labels: pd.Series) -> list[str]:
+        """Return the features whose median is the same in every cluster, of two or more."""
+        medians = self.features.groupby(self.used_labels(row_labels)).median()
+        return medians.columns[medians.nunique() == 1].tolist() if len(medians) > 1 else []
 
     def used_labels(self, row_labels: pd.Series) -> NDArray[np.int64]:
         """Return the entries of `row_labels` that belong to the rows of ``X``."""
         return row_labels[self._is_used].to_numpy(dtype=np.int64)
+
+    def name_rows(self, index: pd.Index) -> str:
+        """Name the first few of these rows for a message: by line, if the file is known."""
+        kind, names = ("index", index) if self.lines is None else ("line", self.lines[index])
+        return f"{kind} " + ", ".join(map(str, names[:5])) + (", ..." if len(index) > 5 else "")
 
     @property
     def _is_used(self) -> NDArray[np.bool_]:
         return (self.row_reasons == "").to_numpy()
 
     def __repr__(self) -> str:
-        used = [f"{name} (logarithm)" if name in self.logged else name for name in self.features]
+        used = [
+            name
+            + " (logarithm)" * (name in self.logged)
+            + " (shared scale)" * (name in self.same_scale)
+            for name in self.features
+        ]
+        cautions = self.cautions[:MOST_CAUTIONS]
+        if lesser := len(self.cautions) - len(cautions):
+            cautions.append(f"See .cautions for {lesser} more.")
         sections: dict[str, list[Any]] = {
             f"Using {len(self.features):,} of {len(self.row_reasons):,} rows, and these columns, "
-            "each standardised": used,
-            "Columns left out": [f"{name}: {why}" for name, why in self.columns_left_out.items()],
+            "each standardised": used if len(used) <= MOST_LINES else _wrapped(used),
+            "Columns left out": self._columns_left_out(),
             "Rows left out": list(self._rows_left_out()),
-            "Take care": [self.obstacle] if self.obstacle else list(self._cautions()),
+            "Take care": cautions,
         }
         return "\n".join(
             "\n  ".join([f"{title}:", *map(str, lines)])
@@ -90,71 +142,88 @@ class Prepared:
             if lines
         )
 
+    def _columns_left_out(self) -> list[str]:
+        reasons = self.columns_left_out
+        if len(reasons) <= MOST_LINES:
+            return [f"{name}: {why}" for name, why in reasons.items()]
+        lines = []
+        for why in dict.fromkeys(reasons.values()):
+            *names, last = [name for name in reasons if reasons[name] == why]
+            lines += _wrapped([*names, f"{last}: {why}"])
+        return lines
+
     def _rows_left_out(self) -> Iterator[str]:
         reasons = self.row_reasons[~self._is_used]
         groups = sorted(reasons.groupby(reasons.to_numpy()), key=lambda group: -len(group[1]))
-        for reason, rows in groups[:10]:
-            yield f"{len(rows):,} with {reason} ({_some(rows.index)})"
-        if others := sum(len(rows) for _, rows in groups[10:]):
+        for reason, rows in groups[:5]:
+            yield f"{len(rows):,} with {reason} ({self.name_rows(rows.index)})"
+        if others := sum(len(rows) for _, rows in groups[5:]):
             yield f"{others:,} with other values missing; see .row_reasons"
 
-    def _cautions(self) -> Iterator[str]:
-        if self.features.shape[1] == 1:
-            yield "With one column, clusters are just ranges of its values."
-        if (share := 1 - self._is_used.mean()) > 0.1:
-            yield f"{share:.0%} of the rows are left out, and they may differ from the rest."
-        for (name, column), scores in zip(self.features.items(), self.X.T, strict=True):
-            if (count := column.nunique()) <= min(rules.FEW_VALUES, len(column) / 5):
-                yield f"{name} has only {count} values. Steps like these can pass for clusters."
-            if rules.may_be_codes(column.to_numpy()):
-                yield f"{name} has a different whole number in each row. Is it an identifier?"
-            if (far := np.abs(scores) > FAR_OUT).any():
-                worst = column.iloc[int(np.abs(scores).argmax())]
-                yield (
-                    f"{name} has values far from the rest, such as {worst:g} "
-                    f"({_some(column.index[far])}). Are they errors, or codes for missing?"
-                )
-            elif abs(rules.skew(scores)) > 1.5:
-                yield f"{name} has a long tail, which k-means may cut into clusters of its own."
 
-
-def _some(index: pd.Index) -> str:
-    return "index " + ", ".join(map(str, index[:5])) + (", ..." if len(index) > 5 else "")
+def _wrapped(names: list[str]) -> list[str]:
+    return textwrap.wrap(", ".join(names), 90, break_on_hyphens=False)
 
 
 def prepare(
-    table: pd.DataFrame,
+    table: pd.DataFrame | Source,
     *,
     leave_out: Collection[str] = (),
     keep: Collection[str] = (),
     log: Collection[str] | None = None,
+    same_scale: Collection[str] = (),
 ) -> Prepared:
     """Choose a table's columns and rows for k-means, and scale them.
 
     Text, constants, identifiers, dates, categories and columns with many gaps are left out,
     and then the rows that still have a gap. These are guesses: ``leave_out`` names more columns
     to drop, and ``keep`` names numeric ones to use regardless. ``log`` names the columns to take
-    logarithms of; by default, those that span a factor of 100 with a long tail.
+    logarithms of; by default, those that span a factor of 100 with a long tail. ``same_scale``
+    names columns in one unit, such as latitude and longitude, which keep their proportions.
+
+    Given a `Source`, it prepares its table, and the report names rows by their lines in the file.
     """
+    lines = None
+    if isinstance(table, Source):
+        lines = table.lines if table.table.index.is_(table.as_read.index) else None
+        table = table.table
     table = table.rename(columns=str)
     if not table.columns.is_unique:
         raise ValueError("Two columns have the same name. Rename one.")
     leave_out, keep = _columns(table, leave_out, "leave_out"), _columns(table, keep, "keep")
     left_out = _column_reasons(table, leave_out, keep)
     numbers = table.drop(columns=list(left_out)).astype(float)
-    row_reasons = _row_reasons(numbers)
-    features = numbers[(row_reasons == "").to_numpy()]
+    gaps = ~np.isfinite(numbers)
+    row_reasons = _row_reasons(gaps)
+    row_reasons.attrs[FINGERPRINTS] = {name: fingerprint(numbers[name]) for name in numbers}
+    is_used = (row_reasons == "").to_numpy()
+    features, gaps = numbers[is_used], gaps[~is_used]
     constant = features.columns[features.nunique() == 1].tolist() if len(features) > 1 else []
     left_out |= dict.fromkeys(constant, "the same in every complete row")
     features = features.drop(columns=constant)
     if len(features) < 2:
-        return Prepared(features, np.zeros(features.shape), [], left_out, row_reasons)
+        return Prepared(
+            features, np.zeros(features.shape), [], left_out, row_reasons, gaps, [], lines
+        )
 
     logged = _logged(features, None if log is None else _columns(table, log, "log"))
     X = features.to_numpy(dtype=float, copy=True)
     for position in features.columns.get_indexer(pd.Index(logged)):
         X[:, position] = rules.logarithm(X[:, position])
-    return Prepared(features, rules.standardise(X), logged, left_out, row_reasons)
+    shared = features.columns.isin(_columns(table, same_scale, "same_scale"))
+    scaled = rules.standardise(X)
+    if shared.any():
+        spreads = X[:, shared].std(axis=0)
+        scaled[:, shared] *= spreads / np.sqrt(np.mean(spreads**2))
+    together = features.columns[shared].tolist()
+    return Prepared(features, scaled, logged, left_out, row_reasons, gaps, together, lines)
+
+
+def fingerprint(column: pd.Series) -> int:
+    """Hash which row has which value, whatever the order in which the rows are listed."""
+    values = column.to_numpy(dtype=float, na_value=np.nan)
+    values = np.where(np.isnan(values), np.nan, values)
+    return int(pd.util.hash_pandas_object(pd.Series(values, column.index)).to_numpy().sum())
 
 
 def _columns(table: pd.DataFrame, given: Collection[str], option: str) -> list[str]:
@@ -178,15 +247,14 @@ def _column_reasons(table: pd.DataFrame, leave_out: list[str], keep: list[str]) 
     return reasons
 
 
-def _row_reasons(numbers: pd.DataFrame) -> pd.Series:
-    gaps = ~np.isfinite(numbers.to_numpy(dtype=float))
-    names = numbers.columns.to_numpy()
-    reasons = np.full(len(numbers), "", dtype=object)
+def _row_reasons(is_gap: pd.DataFrame) -> pd.Series:
+    gaps, names = is_gap.to_numpy(dtype=bool), is_gap.columns.to_numpy()
+    reasons = np.full(len(gaps), "", dtype=object)
     for row in np.flatnonzero(gaps.any(axis=1)):
         lacking = names[gaps[row]]
         listed = ", ".join(lacking[:3]) + (" and more" if len(lacking) > 3 else "")
         reasons[row] = f"no usable value for {'any column in use' if gaps[row].all() else listed}"
-    return pd.Series(reasons, index=numbers.index, dtype=object, name="left_out_because")
+    return pd.Series(reasons, index=is_gap.index, dtype=object, name="left_out_because")
 
 
 def _logged(features: pd.DataFrame, asked: list[str] | None) -> list[str]:

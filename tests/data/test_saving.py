@@ -1,7 +1,10 @@
 """`save_labelled` keeps every row and every value, and replaces no file."""
 
+import zipfile
+from datetime import date, datetime, time
 from pathlib import Path
 
+import numpy as np
 import openpyxl
 import pandas as pd
 import pytest
@@ -84,6 +87,133 @@ def test_an_existing_cluster_column_is_kept(tmp_path):
 def test_labels_for_other_rows_are_refused(tmp_path):
     with pytest.raises(ValueError, match="each of the 2 rows"):
         save(write(tmp_path, "x\n1\n2\n"), [0])
+
+
+def sheet(seed):
+    rows = np.random.default_rng(seed).normal(size=(12, 2)).tolist()
+    return [["name", "x", "y"], *([f"r{number}", *row] for number, row in enumerate(rows))]
+
+
+def labels_of(table):
+    prepared = data.prepare(table)
+    return prepared.row_labels(prepared.X[:, 0] > 0)
+
+
+@pytest.mark.parametrize(
+    "derive",
+    [
+        lambda table: table,
+        lambda table: table.assign(x=table["x"] ** 3),
+        lambda table: pd.DataFrame({"ratio": table["x"] / table["y"]}),
+        lambda table: table[["y"]].fillna(0).copy(),
+    ],
+)
+def test_labels_are_saved_only_on_the_table_that_they_came_from(tmp_path, derive):
+    path = write_book(tmp_path, May=sheet(0), June=sheet(1))
+    may, june = (data.open_table(path, sheet=name) for name in ["May", "June"])
+    labels = labels_of(derive(may.table))
+    with pytest.raises(ValueError, match="not made from the rows"):
+        data.save_labelled(june, labels, folder=tmp_path / "results")
+    assert not (tmp_path / "results").exists()
+    saved = data.save_labelled(may, labels, folder=tmp_path)[0]
+    assert read_table(saved)["cluster"].tolist() == labels.tolist()
+
+
+def test_opening_the_same_file_again_does_no_harm(tmp_path):
+    path = write_book(tmp_path, May=sheet(0))
+    labels = labels_of(data.open_table(path).table)
+    saved = data.save_labelled(data.open_table(path), labels, folder=tmp_path)[0]
+    assert read_table(saved)["cluster"].tolist() == labels.tolist()
+
+
+def test_labels_of_a_sorted_and_renumbered_table_are_refused(tmp_path):
+    source = data.open_table(write_book(tmp_path, May=sheet(0)))
+    in_order = labels_of(source.table.sort_values("y")).sort_index()
+    assert data.save_labelled(source, in_order, folder=tmp_path)
+    source.table.sort_values("y", ignore_index=True, inplace=True)
+    with pytest.raises(ValueError, match="not made from the rows"):
+        data.save_labelled(source, labels_of(source.table), folder=tmp_path)
+
+
+@pytest.mark.parametrize("names", [["a", "b"], ("a", "b"), np.array(["a", "b"]), {1: "b", 0: "a"}])
+def test_names_may_be_a_list(tmp_path, names):
+    (path,) = save(write(tmp_path, "x\n1\n2\n"), [1, 0], names=names)
+    assert lines(path)[1:] == ["1,1,b", "2,0,a"]
+
+
+@pytest.mark.parametrize(
+    ("names", "message"),
+    [
+        ({1: "a", 2: "b"}, r"has \[2\], but the clusters are numbered \[0, 1\]"),
+        ({"0": "a"}, r"has \['0'\]"),
+        (["a", "b", "c"], "3 names for the 2 clusters"),
+        ("ab", "as a list"),
+    ],
+)
+def test_names_that_do_not_fit_the_clusters_are_refused(tmp_path, names, message):
+    with pytest.raises(ValueError, match=message):
+        save(write(tmp_path, "x\n1\n2\n"), [1, 0], names=names)
+
+
+def test_a_workbooks_dates_and_percentages_come_back_as_they_were(tmp_path):
+    cells = [
+        (datetime(2024, 1, 31), "dd/mm/yyyy"),
+        (datetime(2024, 2, 1, 9, 30), "d mmm yy hh:mm"),
+        (time(9, 30), "hh:mm"),
+        (0.203, "0.0%"),
+        (12, '0"%"'),
+        (7, "000"),
+        (True, "General"),
+    ]
+    book = openpyxl.Workbook()
+    book.active["B1"] = "Title"
+    for column, (value, code) in enumerate(cells, start=2):
+        book.active.cell(3, column, f"c{column}")
+        for row in (4, 5):
+            book.active.cell(row, column, value).number_format = code
+    book.save(tmp_path / "table.xlsx")
+    text, saved = save(tmp_path / "table.xlsx", [0, 1])
+    row = openpyxl.load_workbook(saved).active[2]
+    assert [(cell.value, cell.number_format) for cell in row] == [*cells, (0, "General")]
+    assert lines(text)[1] == "2024-01-31,2024-02-01 09:30:00,09:30:00,20.3%,12,7,TRUE,0"
+
+
+def test_an_open_documents_dates_and_percentages_come_back(tmp_path):
+    def cell(kind, value, text=""):
+        key = {"string": "string-value", "date": "date-value"}.get(kind, "value")
+        opening = f'<table:table-cell office:value-type="{kind}" office:{key}="{value}">'
+        return f"{opening}<text:p>{text or value}</text:p></table:table-cell>"
+
+    spaces = " ".join(
+        f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
+        for name in ["table", "office", "text"]
+    )
+    content = (
+        f'<table:table {spaces} table:name="S">'
+        f"<table:table-row>{cell('string', 'day')}{cell('string', 'share')}</table:table-row>"
+        '<table:table-row table:number-rows-repeated="2">'
+        f"{cell('date', '2024-01-31')}{cell('percentage', 0.203, '20,3 %')}</table:table-row>"
+        "</table:table>"
+    )
+    with zipfile.ZipFile(tmp_path / "table.ods", "w") as archive:
+        archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
+        archive.writestr("META-INF/manifest.xml", "<manifest:manifest/>")
+        archive.writestr("content.xml", content)
+    text, saved = save(tmp_path / "table.ods", [0, 1])
+    day, share, _ = openpyxl.load_workbook(saved).active[3]
+    assert (day.value.date(), share.value, share.number_format) == (
+        date(2024, 1, 31),
+        0.203,
+        "0.0%",
+    )
+    assert lines(text)[2] == "2024-01-31,20.3%,1"
+
+
+def test_a_text_files_percentages_are_percentages_in_the_workbook(tmp_path):
+    text, saved = save(write(tmp_path, "code,share\n007,20.3%\n008,5%\n"), [0, 1])
+    share = openpyxl.load_workbook(saved).active["B2"]
+    assert (share.value, share.number_format) == (pytest.approx(0.203), "0.0%")
+    assert lines(text)[1] == "007,20.3%,0"
 
 
 def test_a_folder_that_cannot_be_made_is_named(tmp_path):

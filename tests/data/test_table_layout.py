@@ -2,8 +2,8 @@
 
 import pytest
 
-from kmeans_lessons import read_table
-from kmeans_lessons.data.reading import delimited, grid
+from kmeans_lessons import data, read_table
+from kmeans_lessons.data.reading import grid
 from tests.data.files import NAN, columns, write
 
 HEAD, BODY = "name,x,y\n", "a,1.5,10\nb,2.5,20\nc,4.0,40\n"
@@ -32,7 +32,10 @@ SAME_TABLE = {
     "separator after the header": HEAD.replace("\n", ",\n") + BODY,
     "header again": HEAD + BODY.replace("c,", HEAD + "c,"),
     "source": HEAD + BODY + "Source: the farm,,\n",
-    "notes set apart": HEAD + BODY + ",,\nProvisional,,\nAsk Accounts,,\n",
+    "notes set apart": HEAD + BODY + "\nProvisional\nAsk Accounts\n",
+    "padded notes": HEAD + BODY + ",,\n* provisional,,\nContact: Accounts,,\n",
+    "notes under a rule": HEAD + BODY + "=====\nFootnotes\n1 - in kg\n",
+    "dashes for units": HEAD + ",-,-\n" + BODY,
     "note with a comma": HEAD + BODY + "\nMeasured in May, before the rain\n",
     "row count": HEAD + BODY + "(3 rows)\n",
     "total": HEAD + BODY + "Total,8,70\n",
@@ -85,6 +88,70 @@ def test_a_last_record_is_not_taken_for_a_footer(tmp_path, last_row, name):
     assert columns(write(tmp_path, HEAD + BODY + last_row))["name"] == ["a", "b", "c", name]
 
 
+@pytest.mark.parametrize("gap", ["", "\n"])
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["The Society for the Study of Old Apples", "d"],
+        ["Ann Lee", "Our Lady of the Lake Regional Medical Center"],
+        ["Source Valley", "Notes Ltd"],
+    ],
+)
+def test_last_records_without_numbers_are_kept(tmp_path, names, gap):
+    table = read_table(write(tmp_path, HEAD + BODY + gap + "".join(f"{n},,\n" for n in names)))
+    assert table["name"].tolist() == ["a", "b", "c", *names]
+    assert "pass skip=" in table.attrs["notes"][0]
+
+
+@pytest.mark.parametrize("name", ["Mission: Impossible", "*NSYNC", "#7", "Total"])
+def test_one_sign_does_not_make_a_note(tmp_path, name):
+    assert columns(write(tmp_path, f"{HEAD}{BODY}{name},,\n"))["name"][-1] == name
+
+
+@pytest.mark.parametrize("first", ["L,,", "m,-,-", "h,NA,NA"])
+def test_a_first_record_is_not_taken_for_units(tmp_path, first):
+    assert columns(write(tmp_path, f"{HEAD}{first}\n{BODY}"))["name"] == [first[0], "a", "b", "c"]
+
+
+def test_records_above_a_row_of_words_are_not_taken_for_a_title(tmp_path):
+    path = write(tmp_path, HEAD + "z,1,2\n\ny,ill,ill\n" + BODY)
+    assert columns(path, missing="ill")["name"] == ["z", "y", "a", "b", "c"]
+
+
+@pytest.mark.parametrize("label", ["Average", "Mean", "Total"])
+def test_a_named_record_is_no_total_whatever_its_rating(tmp_path, label):
+    text = f"name,rating,x,y\na,Good,6,1\nb,Poor,7,2\nc,Fair,8,9\nd,{label},7,5\n"
+    assert columns(write(tmp_path, text))["name"] == ["a", "b", "c", "d"]
+
+
+@pytest.mark.parametrize("last", ["Average,3,23", "Average,2.67,5", "Total,8,5"])
+def test_a_row_that_adds_up_roughly_or_in_part_is_asked_about(tmp_path, last):
+    with pytest.raises(ValueError, match=r"skip=\[5\].*keep_all"):
+        read_table(write(tmp_path, f"{HEAD}{BODY}{last}\n"))
+
+
+@pytest.mark.parametrize("keep_all", [False, True])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "name\tx\ty\na\t1.5\t10\nb\t\t2.5\t20\nc\t4.0\t\t40\n",
+        "name\t\tx\ty\na\t1.5\t10\nb\t2.5\t20\nc\t4.0\t40\n",
+        "name\t\tx\ty\na\t\t1.5\t10\nb\t2.5\t20\nc\t\t4.0\t40\n",
+        "name\tx\ty\na\t\t1.5\t10\nb\t\t2.5\t20\nc\t\t4.0\t40\n",
+    ],
+)
+def test_tabs_that_line_columns_up_shift_nothing(tmp_path, text, keep_all):
+    path = write(tmp_path, text)
+    with pytest.raises(ValueError, match=r"separator='\\t\+'"):
+        read_table(path, keep_all=keep_all)
+    assert columns(path, separator="\t+") == CLEAN
+
+
+def test_row_names_without_a_heading_shift_nothing(tmp_path):
+    with pytest.raises(ValueError, match="2 names, but every row has 3"):
+        read_table(write(tmp_path, "x,y\n" + BODY), keep_all=True)
+
+
 def test_a_record_may_start_like_a_note(tmp_path):
     assert columns(write(tmp_path, HEAD + BODY + "Note: late,1,2\n"))["y"] == [10, 20, 40, 2]
 
@@ -112,6 +179,8 @@ def test_a_file_with_no_header_is_not_robbed_of_its_first_row(tmp_path):
         ("x,x,x.1,x\n1,2,3,4\n", ["x", "x.2", "x.1", "x.3"]),
         (",x\n0,1.5\n1,2.5\n", ["column_1", "x"]),
         ("land,2010,2015\na,1.5,2\nb,3,4\n", ["land", "2010", "2015"]),
+        ("land,2001.0,2002.0\na,1.5,2\nb,3,4\n", ["land", "2001.0", "2002.0"]),
+        ("2001.0, 2002.0\n1.5,2\n3,4\n", ["2001.0", "2002.0"]),
         (",0,1\n0,1.5,2\n1,3,4\n", ["column_1", "0", "1"]),
         ('"body\nmass", x \n1,2\n', ["body mass", "x"]),
         ("Länge, mm;Breite, mm\n1,5;2,5\n", ["Länge, mm", "Breite, mm"]),
@@ -133,12 +202,28 @@ def test_one_column_with_decimal_commas(tmp_path):
     assert columns(path, separator=";") == {"x": [1.5, 2.25]}
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_unicode_encodings(tmp_path, encoding):
     path = write(tmp_path, (HEAD + BODY + "São Tomé 東京,1,2\n").encode(encoding))
     assert columns(path)["name"][-1] == "São Tomé 東京"
+
+
+def test_utf16_without_a_byte_order_mark_must_be_named(tmp_path):
+    path = write(tmp_path, (HEAD + BODY).encode("utf-16-le"))
+    with pytest.raises(ValueError, match="encoding='utf-16-le'"):
+        read_table(path)
+    assert columns(path, encoding="utf-16-le") == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("name", "towns"),
+    [("größe", ["Zürich", "Málaga"]), ("durée", ["Orléans", "Besançon", "Nîmes"])],
+)
+def test_a_western_table_in_windows_1252(tmp_path, name, towns):
+    text = f"town;{name}\n" + "".join(f"{town};1,5\n" for town in towns)
+    with pytest.warns(UnicodeWarning, match=name):
+        table = columns(write(tmp_path, text.encode("cp1252")))
+    assert table == {"town": towns, name: [1.5] * len(towns)}
 
 
 def test_a_guessed_code_page_is_shown_and_can_be_overruled(tmp_path):
@@ -175,9 +260,26 @@ def test_a_missing_file_is_shown_with_the_place_that_was_tried(tmp_path):
         read_table(tmp_path / "absent.csv")
 
 
-@pytest.mark.parametrize(
-    ("module", "limit"), [(delimited, "MAX_CELLS"), (grid, "MAX_CELLS"), (grid, "MAX_COLUMNS")]
-)
+@pytest.mark.parametrize("folder", ["notebooks/01-first", "notebooks", "."])
+def test_a_file_uploaded_to_another_folder_is_pointed_out(tmp_path, monkeypatch, folder):
+    for lesson in ["01-first", "10-own"]:
+        (tmp_path / "notebooks" / lesson).mkdir(parents=True)
+    write(tmp_path / folder, HEAD + BODY, "mine [1].csv")
+    monkeypatch.chdir(tmp_path / "notebooks/10-own")
+    with pytest.raises(ValueError, match="another folder") as error:
+        read_table("mine [1].csv")
+    assert columns(str(error.value).split("'")[-2]) == CLEAN
+    with pytest.raises(ValueError, match="Put it in .*10-own"):
+        read_table("nowhere at all.csv")
+
+
+def test_rows_are_located_by_line_and_name(tmp_path):
+    source = data.open_table(write(tmp_path, "Harvest\n" + HEAD + BODY.replace("c,", "\nc,")))
+    found = source.locate(source.table[["x"]].iloc[[2, 0]])
+    assert found["x"].to_dict() == {(6, "c"): 4.0, (3, "a"): 1.5}
+
+
+@pytest.mark.parametrize(("module", "limit"), [(grid, "MAX_CELLS"), (grid, "MAX_COLUMNS")])
 def test_limits(tmp_path, monkeypatch, module, limit):
     monkeypatch.setattr(module, limit, 2)
     with pytest.raises(ValueError, match="limit"):

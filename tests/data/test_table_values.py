@@ -103,6 +103,36 @@ def test_a_number_can_mark_a_gap(tmp_path):
     assert column(tmp_path, ["1.5", "-999", "-999.0"], missing=-999) == [1.5, NAN, NAN]
 
 
+def test_flags_after_numbers_are_asked_about_once_for_the_whole_file(tmp_path):
+    path = write(tmp_path, "land\tx\ty\na\t3.9 p\t1\nb\t4.5\t: c\nc\t2.5 ep\t7*\nd\t1\t2\n")
+    with pytest.raises(ValueError, match=r"line 2.*flags=\['\*', 'c', 'ep', 'p'\]"):
+        read_table(path)
+    table = columns(path, flags=["*", "c", "ep", "p"])
+    assert table == {"land": list("abcd"), "x": [3.9, 4.5, 2.5, 1], "y": [1, NAN, 7, 2]}
+
+
+def test_a_column_that_is_flagged_throughout_stays_text_with_a_note(tmp_path):
+    path = write(tmp_path, "land,x,y\na,3.9 p,1\nb,4.5 p,2\n")
+    assert "flags=['p']" in read_table(path).attrs["notes"][0]
+    assert columns(path, flags="p")["x"] == [3.9, 4.5]
+
+
+@pytest.mark.parametrize("late", ["007", '"007"', " 007", "+447700900123", "9007199254740993"])
+def test_a_label_is_found_at_the_end_of_a_long_column(tmp_path, late):
+    assert column(tmp_path, [*range(300), late])[-1] == late.strip('" ')
+
+
+def test_a_doubtful_mark_is_found_at_the_end_of_a_long_column(tmp_path):
+    with pytest.raises(ValueError, match="'1.000' on line 302"):
+        column(tmp_path, [*range(300), "1.000"])
+
+
+def test_the_table_can_be_changed_in_place():
+    source = data.open_table(data.path("penguins.csv"))
+    source.table.loc[0, ["year", "body_mass_g"]] = 1
+    assert (source.table["year"][0], source.cells["year"][0]) == (1, "2007")
+
+
 def test_a_stray_word_is_found_at_the_end_of_a_long_column(tmp_path):
     with pytest.raises(ValueError, match="'oops' on line 3002"):
         column(tmp_path, [*range(3000), "oops", 1])

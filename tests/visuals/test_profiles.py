@@ -40,7 +40,46 @@ def test_a_panel_for_each_feature_up_to_twelve(columns, shown):
     prepared = data.prepare(pd.DataFrame(np.random.default_rng(0).normal(size=(12, columns))))
     figure = plot_profiles(prepared, prepared.row_labels([0, 1] * 6))[0].figure
     plt.close(figure)
-    assert [ax.get_title() for ax in figure.axes] == [str(j) for j in range(shown)]
+    assert len({ax.get_title() for ax in figure.axes}) == shown
+
+
+def profile_panels(table):
+    prepared = data.prepare(table)
+    axes = plot_profiles(prepared, prepared.row_labels([0] * 20 + [1] * 20))
+    plt.close(axes[0].figure)
+    return axes
+
+
+def noise(names):
+    return pd.DataFrame(np.random.default_rng(0).normal(size=(40, len(names))), columns=names)
+
+
+def test_of_many_features_those_that_differ_most_are_drawn():
+    table = noise(range(30))
+    table.loc[20:, 29] += 5
+    assert profile_panels(table)[-1].get_title() == "29"
+
+
+def test_sparse_counts_are_drawn_as_means():
+    (ax,) = profile_panels(pd.DataFrame({"visits": [0] * 34 + [1, 1, 1, 2, 2, 3]}))
+    assert [bar.get_height() for bar in ax.patches] == [0, 0.5]
+    assert ax.get_ylabel() == "mean"
+
+
+@pytest.mark.parametrize("ending", ["", " on your most recent visit to one of our shops in town?"])
+def test_long_titles_that_start_alike_show_how_they_differ(ending):
+    topics = ["staff", "stock", "prices", "parking", "queues"]
+    opening = "On a scale of one to five, how satisfied are you, all in all, with the "
+    axes = profile_panels(noise([opening + topic + ending for topic in topics]))
+    assert all(topic in ax.get_title() for topic, ax in zip(topics, axes, strict=True))
+
+
+@pytest.mark.filterwarnings("error")
+def test_japanese_titles_are_drawn_or_numbered_with_a_key(capsys):
+    axes = profile_panels(noise(["身長", "体重"]))
+    as_png(axes[0].figure)
+    title = axes[1].get_title()
+    assert title == "体重" or f"{title} is 体重" in capsys.readouterr().out
 
 
 def test_the_scatter_has_each_clusters_rows():
