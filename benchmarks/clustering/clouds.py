@@ -1,6 +1,6 @@
 """Data whose right verdict is known: single clouds, and planted groups.
 
-The thresholds of ``choose_k`` were set on other single clouds. Keep it so: a kind that has been
+The thresholds of ``choose_k`` were set on other single clouds than these. Keep it so: a kind that has been
 tuned on no longer measures anything.
 """
 

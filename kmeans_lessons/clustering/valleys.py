@@ -19,7 +19,7 @@ FEWEST_ROWS = 3  # One or two rows by themselves are outliers, not a group.
 ENOUGH_ROWS = 2_000  # Of the smaller cluster of a pair. More would only take longer.
 
 # The line runs from 0 at one centroid to 1 at the other.
-VALLEY_WIDTHS = np.array([0.25, 0.4, 0.6, 0.8])  # Around its middle.
+VALLEY_WIDTHS = np.array([0.25, 0.4, 0.6, 0.8])  # Around the point where a valley should lie.
 PEAK_RADII = np.array([[0.75], [1.5]])  # Around its ends, in standard deviations of the cluster.
 HAIR = 1e-9  # So that equal points have a width, and rounding moves none out of a window.
 
@@ -56,7 +56,8 @@ class Valleys:
                 n = len(labels) * ENOUGH_ROWS // sizes[pair].min()
                 members = labels[:n] == pair[:, None]
                 views = _views(self._X[:n], members, fit.centroids[pair], sizes[pair])
-                if all(_p_value(*view, standard.density) > significance for view in views):
+                p_values = (_p_value(*view, sizes[pair], standard.density) for view in views)
+                if all(p > significance for p in p_values):
                     group[group == group[j]] = group[i]
         return max(1, len(set(group)))
 
@@ -95,7 +96,7 @@ def _views(
     yield np.sort(places[is_near]), [places[first].std(), places[second].std()]
 
 
-def _p_value(places: np.ndarray, spreads: list[float], density: float) -> float:
+def _p_value(places: np.ndarray, spreads: list[float], sizes: np.ndarray, density: float) -> float:
     """Return how rarely an even density would leave the middle so much emptier than both ends.
 
     With an even density, a point that is in a peak's window or the valley's falls in each in
@@ -105,7 +106,9 @@ def _p_value(places: np.ndarray, spreads: list[float], density: float) -> float:
     def count(start: np.ndarray, stop: np.ndarray) -> np.ndarray:
         return places.searchsorted(stop, "right") - places.searchsorted(start, "left")
 
-    low, high = 0.5 - VALLEY_WIDTHS / 2, 0.5 + VALLEY_WIDTHS / 2
+    middle = 0.25 + 0.5 * sizes[0] / sizes.sum()  # The larger cluster's slope reaches further.
+    low = middle * (1 - VALLEY_WIDTHS)
+    high = low + VALLEY_WIDTHS
     in_valley = count(low, high)
     first, second = (PEAK_RADII * spread + HAIR for spread in spreads)
     p_values = []

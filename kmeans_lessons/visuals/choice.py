@@ -58,9 +58,12 @@ class PlottedChoice(Choice):
             ax.plot(values.loc[weigh(self.table)[1]], "o", markersize=8, color=PALETTE[0])
         elif column == "gap":
             needed = self.table["gap_needed"].dropna()
-            ax.bar(needed.index, needed, 1, color=GREY, alpha=0.3, label="within chance")
+            ax.bar(needed.index, needed, 1, color=GREY, alpha=0.3, label="too small to count")
             ax.axhline(0, color=GREY, linewidth=1)
-            ax.legend()
+            if len(needed):
+                bottom, top = ax.get_ylim()
+                ax.set_ylim(bottom, top + 0.25 * (top - bottom))  # Room for the legend.
+                ax.legend(loc="upper left")
         elif column == "groups":
             ax.set_ylim(0.5, np.fmax(values.max(), 2) + 0.5)
             ax.yaxis.set_major_locator(MaxNLocator(6, integer=True))

@@ -65,7 +65,7 @@ def plot_along_line(X: ArrayLike, centroids: ArrayLike, *, ax: Axes | None = Non
     places = (np.asarray(X, dtype=float) - start) @ (stop - start) / length
     halves = [places[places <= length / 2], places[places > length / 2]]
     ax.hist(halves, bins=20, stacked=True, color=colours(order).tolist())
-    mark_centroids(ax, [[0, 0], [length, 0]])
+    mark_centroids(ax, np.array([[0, 0], [length, 0]]))
     ax.collections[-1].set_clip_on(False)
     ax.set(xlabel="distance along the line", ylabel="points")
     return ax
