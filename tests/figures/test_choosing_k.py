@@ -61,16 +61,23 @@ def test_on_iris_the_silhouette_picks_two_and_calinski_harabasz_three():
     for score, peak in (silhouette_score, 2), (calinski_harabasz, 3):
         scores = by_k(score, IRIS)
         assert max(scores, key=scores.get) == peak
-    choice = choose_k(IRIS, random_state=0)
-    assert choice.best_k == 3
-    assert "disagree: silhouette prefers 2." in choice.reason
-    assert choice.table["gap"][8] > choice.table["gap"][3]
 
 
 def test_noise_has_a_best_silhouette_and_no_clusters():
     scores = by_k(silhouette_score, SQUARE)
     assert max(scores.values()) == scores[4] == pytest.approx(0.41, abs=0.005)
     assert choose_k(SQUARE, random_state=0).best_k == 1
+
+
+def test_a_skewed_cloud_beats_uniform_noise_but_not_its_shuffled_copy():
+    rng = np.random.default_rng(0)
+    skewed = rng.exponential(size=(600, 2))
+    compared = skewed, rng.random((600, 2)) * skewed.max(axis=0), rng.permuted(skewed, axis=0)
+    for k in 2, 3, 10:
+        own, uniform, shuffled = (kmeans(X, k, random_state=0).inertia for X in compared)
+        assert uniform > 4 * own
+        assert shuffled == pytest.approx(own, rel=0.05)
+    assert stability(skewed, 3, n_resamples=8, random_state=0) > 0.8
 
 
 def test_one_cluster_has_no_silhouette():

@@ -59,10 +59,16 @@ def test_the_study_works_on_one_column(run_study):
     assert read_table("results/mine-clusters.csv")["cluster"].nunique() >= 3
 
 
+def test_the_study_cuts_one_cloud_into_segments_and_says_so(run_study):
+    printed = run_study({"a": RNG.normal(size=90), "b": RNG.normal(size=90)})
+    segments = read_table("results/mine-clusters.csv")["cluster"].nunique()
+    assert "No clusters" in printed
+    assert f"These {segments} segments are a cut, not a discovery." in printed
+
+
 @pytest.mark.parametrize(
     ("columns", "verdict"),
     [
-        ({"a": RNG.normal(size=90), "b": RNG.normal(size=90)}, "No clusters"),
         ({"a": [1.5, 2.5, 9.5], "b": [3.5, 1.5, 2.5]}, "Too few rows"),
         ({"name": list("abcdefghijkl"), "town": "York"}, "No column holds measurements"),
     ],
@@ -75,6 +81,13 @@ def test_the_study_ends_with_a_reason_and_no_file(run_study, columns, verdict):
 def test_nearly_a_third_of_incomes_fall_in_the_first_bar():
     incomes = data.load_gapminder().query("year == 2007")["gdpPercap"]
     assert 0.3 < np.histogram(incomes, 24)[0][0] / len(incomes) < 1 / 3
+
+
+def test_six_segments_of_skewed_columns_are_the_five_tails_and_the_rest():
+    X = data.prepare(pd.DataFrame(np.random.default_rng(0).gamma(3, 10, (1000, 5)))).X
+    is_high = kmeans(X, 6, random_state=0).centroids > 1
+    assert is_high.sum(axis=0).tolist() == [1] * 5
+    assert sorted(is_high.sum(axis=1)) == [0, 1, 1, 1, 1, 1]
 
 
 def test_three_clusters_more_than_halve_the_inertia_of_a_square_of_noise():

@@ -88,7 +88,7 @@ survey_verdict = choice(
     because="The gap says that there are clusters, and poor stability rules these six out.",
     wrong={
         "b": "The measures often disagree on how many, as they did on iris. Whether there are "
-        "any clusters is a question for the gap, and this one is well above 0.",
+        "any clusters is a question for the gap, and this one is far beyond chance.",
         "c": "Six clusters have a lower inertia than two on any data. And these six do not come "
         "back when the data is resampled.",
         "d": "High stability rules nothing else out. The five blobs were stable at smaller k too, "
