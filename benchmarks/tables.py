@@ -1,11 +1,14 @@
 """`read_table` beside `pandas.read_csv`: ``python -m benchmarks.tables [--rows N]``.
 
 Each time is the least processor time of several calls, taken in turns. Each memory figure is
-how far one call raises the peak of a fresh process.
+how far one call raises the peak of a fresh process. ``--encodings`` counts instead how many
+tables in legacy code pages are read rightly.
 """
 
 import argparse
+import contextlib
 import multiprocessing
+import random
 import resource
 import sys
 import tempfile
@@ -19,6 +22,44 @@ import numpy as np
 import pandas as pd
 
 from kmeans_lessons import read_table
+from kmeans_lessons.data.delimited import decode
+
+# Model-written words for the headers and the names.
+LANGUAGES = {
+    ("German", "cp1252"): (
+        "größe Gewicht Fläche Höhe Länge Umsatz Bevölkerung Stück Alter Preis",
+        "Zürich München Köln Berlin Düsseldorf Bern Hamburg Müller Jürgen Weiß Schröder Málaga",
+    ),
+    ("French", "cp1252"): (
+        "âge durée quantité poids température prix année coût taille",
+        "Hélène François Orléans Paris Besançon Lyon Nîmes Noël Marie Chloé Zürich",
+    ),
+    ("Spanish", "cp1252"): (
+        "año tamaño población precio altura área días peso",
+        "Málaga Córdoba Madrid Muñoz José García Peña León Ana Sevilla",
+    ),
+    ("Portuguese", "cp1252"): (
+        "preço população altura área mês peso média",
+        "João Brasília Conceição Porto André Lisboa Belém",
+    ),
+    ("Swedish", "cp1252"): (
+        "ålder längd vikt höjd pris",
+        "Malmö Göteborg Åsa Björn Lund Søren Anna",
+    ),
+    ("English", "cp1252"): (
+        "age height temp_°C area_m² price_€ cost_£ weight score size",
+        "Ann Tom O’Brien José Zoë Lee Smith Jones Brown Müller",
+    ),
+    ("Russian", "cp1251"): (
+        "возраст рост вес цена id score",
+        "Иванов Петрова Анна Олег Москва Казань Сергей Смирнов",
+    ),
+    ("Polish", "cp1250"): (
+        "wiek długość cena wysokość ludność",
+        "Łódź Kraków Gdańsk Poznań Wałęsa Anna Michał",
+    ),
+    ("Japanese", "cp932"): ("年齢 身長 体重 価格 id", "田中 鈴木 さくら 東京 大阪 ヤマダ"),
+}
 
 
 def tables(rows: int) -> Iterator[tuple[str, str, dict[str, Any]]]:
@@ -58,12 +99,34 @@ def _megabytes(call: Callable[[], Any]) -> float:
     return grown / (2**20 if sys.platform == "darwin" else 2**10)
 
 
+def count_encodings() -> None:
+    """Print how many of 100 tables in each language are decoded rightly."""
+    rng = random.Random(1)
+    print("| language | code page | right, of 100 |\n|---|---|---|")
+    for (language, encoding), (headers, names) in LANGUAGES.items():
+        right = 0
+        for number in range(100):
+            header, has_names = rng.sample(headers.split(), rng.randint(2, 4)), number % 3 > 0
+            rows = [["name"] * has_names + header]
+            for _ in range(rng.choice([3, 10, 40, 300])):
+                name = " ".join(rng.sample(names.split(), 1 + number % 2))
+                rows.append([name] * has_names + [f"{100 * rng.random():.1f}" for _ in header])
+            text = "\n".join(map(rng.choice(",;").join, rows))
+            with contextlib.suppress(ValueError):
+                right += decode(text.encode(encoding))[0] == text
+        print(f"| {language} | {encoding} | {right} |")
+
+
 def main() -> None:
     """Print a Markdown table."""
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=200_000)
     parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--encodings", action="store_true")
     options = parser.parse_args()
+    if options.encodings:
+        count_encodings()
+        return
     print("| file | MB | ms | pandas, ms | times as long | peak MB | pandas, peak MB |")
     print("|---" * 7 + "|")
     # Workers forked from a server do not inherit this process's peak.

@@ -14,7 +14,7 @@ from typing import Any
 
 from bs4 import UnicodeDammit
 
-MAX_BYTES = 250_000_000
+MAX_BYTES = 500_000_000
 SAMPLE_ROWS = 200
 """How many rows are looked at to find the separator and the header."""
 

@@ -187,6 +187,10 @@ def prepare(
     if isinstance(table, Source):
         lines = table.lines if table.table.index.is_(table.as_read.index) else None
         table = table.table
+    if not isinstance(table, pd.DataFrame):
+        raise ValueError(
+            f"Give a DataFrame, or what open_table returns, not {type(table).__name__}."
+        )
     table = table.rename(columns=str)
     if not table.columns.is_unique:
         raise ValueError("Two columns have the same name. Rename one.")

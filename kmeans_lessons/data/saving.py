@@ -63,7 +63,8 @@ def save_labelled(
     formats = _number_formats(source) | dict.fromkeys(added, [""] * len(labels))
     table = source.as_read.select_dtypes("number")
     numeric = {*table.columns, next(iter(added))}
-    texts = {name: list(map(_as_written, cells[name], formats[name])) for name in cells}
+    stored = cells if source.separator is None else added
+    texts = cells | {name: list(map(_as_written, cells[name], formats[name])) for name in stored}
     data = _csv_bytes(texts, numeric, source.separator)
     words = {text for name in texts.keys() - numeric for text in texts[name]}
     at_risk = any(_disarm(text) != text for text in words | texts.keys())

@@ -31,7 +31,9 @@ def outcome(path):
     max_examples=150,
     suppress_health_check=[HealthCheck.function_scoped_fixture],
 )
-@given(PALETTES, st.sampled_from([",", ";", "tab"]), st.sampled_from(["\n", "\r\n"]), st.randoms())
+@given(
+    PALETTES, st.sampled_from([",", ";", " ", "tab"]), st.sampled_from(["\n", "\r\n"]), st.randoms()
+)
 def test_both_parsers_agree(tmp_path, palettes, name, ending, random):
     separator = name.replace("tab", "\t")
     rows = [[f"c{number}" for number in range(len(palettes))]]

@@ -98,6 +98,11 @@ def test_an_impossible_request_is_refused(values, options, message):
         with_column("x", values, **options)
 
 
+def test_what_is_no_table_is_refused():
+    with pytest.raises(ValueError, match="not ndarray"):
+        data.prepare(SIZES)
+
+
 @pytest.mark.parametrize("lowest", [0, 1])
 def test_a_long_tail_is_logged_unless_the_user_says_not(lowest):
     spend = np.geomspace(1, 10_000, N) - 1 + lowest

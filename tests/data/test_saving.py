@@ -130,9 +130,9 @@ def test_labels_of_a_sorted_and_renumbered_table_are_refused(tmp_path):
     source = data.open_table(write_book(tmp_path, May=sheet(0)))
     in_order = labels_of(source.table.sort_values("y")).sort_index()
     assert data.save_labelled(source, in_order, folder=tmp_path)
-    source.table.sort_values("y", ignore_index=True, inplace=True)
+    renumbered = source.table.sort_values("y", ignore_index=True)
     with pytest.raises(ValueError, match="not made from the rows"):
-        data.save_labelled(source, labels_of(source.table), folder=tmp_path)
+        data.save_labelled(source, labels_of(renumbered), folder=tmp_path)
 
 
 @pytest.mark.parametrize("names", [["a", "b"], ("a", "b"), np.array(["a", "b"]), {1: "b", 0: "a"}])

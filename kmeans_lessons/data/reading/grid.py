@@ -146,7 +146,11 @@ class PlainGrid(Grid):
     @classmethod
     def of(cls, data: bytes, separator: str) -> Self | None:
         """Return the grid, or None if it takes the csv module to tell where the cells end."""
-        if separator not in [*delimited.SEPARATORS] or not data or b"\0" in data:
+        if separator == SPACES and b'"' not in data:
+            data = b"\n".join(b" ".join(line.split()) for line in data.splitlines())
+        elif separator not in [*delimited.SEPARATORS]:
+            return None
+        if not data or b"\0" in data:
             return None
         codes = np.frombuffer(data, np.uint8)
         if b"\r" in data and len(
