@@ -78,6 +78,17 @@ def test_the_study_ends_with_a_reason_and_no_file(run_study, columns, verdict):
     assert not Path("results").exists()
 
 
+@pytest.mark.usefixtures("run_study")
+def test_a_misplaced_file_stops_the_study_and_saves_nothing(capsys):
+    imports, study = study_code()
+    namespace = {}
+    exec(imports, namespace)
+    exec(study, namespace | {"source": "the last file", "own": "the last study", "own_k": 2})
+    printed = capsys.readouterr().out
+    assert "mine.csv" in printed
+    assert "There are no labels to save." in printed
+
+
 def test_nearly_a_third_of_incomes_fall_in_the_first_bar():
     incomes = data.load_gapminder().query("year == 2007")["gdpPercap"]
     assert 0.3 < np.histogram(incomes, 24)[0][0] / len(incomes) < 1 / 3
