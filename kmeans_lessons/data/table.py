@@ -159,9 +159,12 @@ def open_table(path: str | PathLike[str], **options: Any) -> Source:
 
 
 def _read_grid(file: Path, options: Options, notes: list[str]) -> Grid:
-    if not file.exists():
-        raise ValueError(_where_to_put(file))
-    data = delimited.read_bytes(file)
+    try:
+        data = delimited.read_bytes(file)
+    except ValueError as error:
+        if isinstance(error.__context__, FileNotFoundError):
+            raise ValueError(_where_to_put(file)) from None
+        raise
     if is_workbook(data):
         grid: Grid = read_workbook(data, options.sheet, notes)
     else:

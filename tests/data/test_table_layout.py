@@ -103,7 +103,9 @@ def test_last_records_without_numbers_are_kept(tmp_path, names, gap):
     assert "pass skip=" in table.attrs["notes"][0]
 
 
-@pytest.mark.parametrize("name", ["Mission: Impossible", "*NSYNC", "#7", "Total"])
+@pytest.mark.parametrize(
+    "name", ["Mission: Impossible", "*NSYNC", "#7", "Total", "Copyright Agency", "Exported 3 cars"]
+)
 def test_one_sign_does_not_make_a_note(tmp_path, name):
     assert columns(write(tmp_path, f"{HEAD}{BODY}{name},,\n"))["name"][-1] == name
 
@@ -150,6 +152,11 @@ def test_tabs_that_line_columns_up_shift_nothing(tmp_path, text, keep_all):
 def test_row_names_without_a_heading_shift_nothing(tmp_path):
     with pytest.raises(ValueError, match="2 names, but every row has 3"):
         read_table(write(tmp_path, "x,y\n" + BODY), keep_all=True)
+
+
+def test_a_label_with_a_number_is_a_note_only_if_it_is_set_apart(tmp_path):
+    assert columns(write(tmp_path, HEAD + BODY + "How:,3,\n"))["name"][-1] == "How:"
+    assert columns(write(tmp_path, HEAD + BODY + ",,\nRows:,3,\n")) == CLEAN
 
 
 def test_a_record_may_start_like_a_note(tmp_path):

@@ -34,7 +34,8 @@ _SUMMARY = re.compile(rf"(?:{_TOTAL}|average|avg|mean)(?: ?\(.*\))?[:.]?", re.IG
 _MENTIONS_TOTAL = re.compile(rf"\b(?:{_TOTAL})\b", re.IGNORECASE)
 
 _CREDIT = re.compile(
-    r"(sources?|notes?|quelle|fuente)\s*:|©|copyright\b|(generated|exported|downloaded)\b.*[:\d]",
+    r"(sources?|notes?|quelle|fuente)\s*:|©"
+    r"|(copyright|generated|exported|downloaded)\b.*(:|©|\b(19|20)\d\d\b)",
     re.IGNORECASE,
 )
 _NOTE_MARK = re.compile(
@@ -249,18 +250,17 @@ def drop_notes(grid: Grid, outline: Outline, notes: list[str]) -> Grid:
         misfits = len(row) < width or (is_lone and outline.has_words(row))
         has_mark = bool(_NOTE_MARK.match(first) or _SUMMARY.fullmatch(first)) and not opens_alike
         is_credit = _CREDIT.match(first) and (is_lone or misfits or outline.has_words(row))
-        is_label = first.endswith(":") and _filled(row) == 2 and has_mark
-        if is_credit or is_label or set_apart + misfits + has_mark >= 2:
+        if is_credit or set_apart + misfits + has_mark >= 2:
             notes.append(f"Skipped {grid.quote(index)}: a note under the table.")
             dropped.append(index)
             set_apart = True
-        elif is_lone and outline.width > 1:
+        elif (is_lone or has_mark) and outline.width > 1:
             doubtful.append(index)
     if doubtful:
         more = f" and {len(doubtful) - 1} more" if len(doubtful) > 1 else ""
         notes.append(
-            f"Kept {grid.quote(doubtful[0])}{more}, with one cell filled. If that is a note and "
-            f"not a record, pass skip={[grid.line(index) for index in doubtful]}."
+            f"Kept {grid.quote(doubtful[0])}{more} as data. To leave out a note, "
+            f"pass skip={[grid.line(index) for index in doubtful]}."
         )
     return grid.take(np.delete(np.arange(len(grid)), dropped)) if dropped else grid
 
