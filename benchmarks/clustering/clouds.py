@@ -1,7 +1,7 @@
 """Data whose right verdict is known: single clouds, and planted groups.
 
-The thresholds of ``choose_k`` were set on other single clouds than these. Keep it so: a kind that has been
-tuned on no longer measures anything.
+The thresholds of ``choose_k`` were set on other single clouds than these. Keep it so: a kind that
+has been tuned on no longer measures anything.
 """
 
 from collections.abc import Callable

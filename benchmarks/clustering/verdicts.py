@@ -86,10 +86,12 @@ def planted_groups(runs: int) -> None:
     def measure(name: str, draw: Callable[[np.random.Generator], np.ndarray], count: int) -> None:
         found = pd.DataFrame([answers(draw(rng), rng) for rng in generators(name, count)])
         right = found[["choose_k", *PEERS]] == 2
-        separate = (right["choose_k"] & (found["evidence"] == "separate")).sum()
+        separate = (found["evidence"] == "separate").sum()
         row(name, count, right["choose_k"].sum(), separate, *right[PEERS].sum())
 
-    header("two groups", "runs", "k = 2", "and separate", *(f"{peer}: k = 2" for peer in PEERS))
+    header(
+        "two groups", "runs", "k = 2", "separate, at any k", *(f"{peer}: k = 2" for peer in PEERS)
+    )
     for name, draw in clouds.PLANTED.items():
         measure(name, lambda rng, draw=draw: scale(draw(rng)), runs)
     for name, draw in clouds.FAR.items():
