@@ -50,7 +50,6 @@ dependencies:
   - ruff
   # The course itself, and what conda-forge lacks or has only in older versions
   - pip:
-      - chardet>=7.8
       - faust-cchardet>=3.2
       - landlock>=1.0.0.dev5; sys_platform == 'linux'
       - pyseccomp>=0.1.2; sys_platform == 'linux'
