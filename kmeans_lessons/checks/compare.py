@@ -82,6 +82,8 @@ def _value_problem(
     got: Any, wanted: NDArray[np.float64], tolerance: float, what: str
 ) -> str | None:
     found = np.asarray(as_numbers(got, wanted.ndim))
+    if (found == wanted).all():
+        return None
     # The allowance near zero admits the rounding of a sum whose large terms cancel.
     scale = np.abs(wanted[np.isfinite(wanted)]).max(initial=0) or 1e-3
     close = np.isclose(found, wanted, rtol=tolerance, atol=tolerance * scale / 10, equal_nan=True)

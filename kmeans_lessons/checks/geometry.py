@@ -16,7 +16,7 @@ Array = NDArray[Any]
 
 def gaps(X: Any, centroids: Any) -> Array:
     """Each point minus each centroid, as floats of shape (n, k, d)."""
-    return np.expand_dims(np.asarray(X, dtype=float), 1) - np.asarray(centroids, dtype=float)
+    return np.asarray(X, dtype=float)[:, None] - np.asarray(centroids, dtype=float)
 
 
 def squared(X: Any, centroids: Any) -> Array:

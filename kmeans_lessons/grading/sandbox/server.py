@@ -30,6 +30,7 @@ class Server:
         self._limits = limits
         self._is_confined = is_confined
         self._children: set[int] = set()
+        gc.disable()  # Loading libraries makes many objects and little garbage. Workers collect.
         warm_up()
         self._shell = Shell()
         if is_confined:
@@ -73,6 +74,7 @@ class Server:
         return pid
 
     def _become_worker(self, parent: int, scratch: Path, requests: int, replies: int) -> NoReturn:
+        gc.enable()
         os.setsid()
         confine.die_with(parent)
         move_into(scratch)  # This also replaces the control socket, which is standard input.
