@@ -121,7 +121,8 @@ def kernel_verdicts(client, work):
         options |= {"allow_stdin": False, "stop_on_error": False, "output_hook": lambda _: None}
         return client.execute_interactive(code, timeout=60, **options)["content"]["status"] == "ok"
 
-    assert passes("get_ipython().reset()", silent=True)
+    # The flush gives _ the value that it has in a new kernel.
+    assert passes("get_ipython().reset(); get_ipython().displayhook.flush()", silent=True)
     tests = {part.cell.id: part.cell for part in LESSON.tests}
     verdicts = {}
     for cell in work.cells:
