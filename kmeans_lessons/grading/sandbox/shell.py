@@ -139,7 +139,8 @@ class Shell:
                 frames = traceback.extract_tb(error.__traceback__)
                 lines = [f"    {f.line}\n" for f in frames if f.filename[0] == "<" and f.line]
                 last = [x for x in traceback.format_exception_only(error) if '  File "' not in x]
-                reply["message"] = "".join(lines[-3:] + last).rstrip()
+                message = "".join(lines[-3:] + last).rstrip()
+                reply["message"] = message.replace("_IncompleteInputError", "SyntaxError")
         reply["message"] = reply["message"][:_LONGEST_MESSAGE]
         return reply
 

@@ -35,7 +35,7 @@ class Matched:
     original: LessonCell | None
     code: str
     statements: tuple[Statement, ...]
-    own: tuple[Statement, ...]
+    own: frozenset[Statement]
 
 
 @lru_cache(maxsize=64)
@@ -77,7 +77,7 @@ def match_cells(assignment: Assignment, notebook: Notebook) -> list[Matched]:
         if original in exercises:  # A right answer may be a line that the lesson has further on.
             given = keys - {each.key for each in statements if each.binds & exercises[original]}
             given |= {each.key for each in split_statements(original.source)}
-        own = tuple(s for s in statements if s.key not in given and not s.is_placeholder)
+        own = frozenset(s for s in statements if s.key not in given and not s.is_placeholder)
         return Matched(cell, original, code, statements, own)
 
     found = [

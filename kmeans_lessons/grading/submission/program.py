@@ -104,7 +104,7 @@ def with_needed_teaching(assignment: Assignment, cells: list[Matched]) -> list[M
         binds = names_bound(statements)
         if original not in present and binds & needed and not binds & taken:
             needed |= names_read(statements) - defined
-            restored = Matched(Cell("code", ""), original, original.source, statements, ())
+            restored = Matched(Cell("code", ""), original, original.source, statements, frozenset())
             cells.insert(_last_before(original, cells) + 1, restored)
     return cells
 

@@ -13,6 +13,7 @@ from functools import lru_cache
 _STARTS_STATEMENT = re.compile(r"(?![\s#)\]}]|$|(?:else|elif|except|finally)\b)")
 _UNFINISHED = re.compile("never closed|unterminated triple|unexpected EOF")
 _BINDING = re.compile(r"^(?:def|class) +(\w+)|^[ \t]*(?:%\w+ +)?(\w+) *=(?!=)", re.MULTILINE)
+_UPDATE = re.compile(r"\b(\w++) *+(?:[-+*/%@&|^]|\*\*|//|<<|>>)=")  # To symtable, += is no read.
 _MOST_BLOCKS_JOINED = 30
 _NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
 
@@ -99,7 +100,7 @@ def _names(code: str) -> tuple[frozenset[str], frozenset[str]]:
     try:
         tables = [module := symtable.symtable(code, "<cell>", "exec")]
     except SyntaxError:
-        return _names_by_eye(code)
+        return _names_by_pattern(code)
     binds, reads = set(), set()
     for table in tables:
         tables += table.get_children()
@@ -109,11 +110,10 @@ def _names(code: str) -> tuple[frozenset[str], frozenset[str]]:
                     binds.add(symbol.get_name())
                 if symbol.is_referenced():
                     reads.add(symbol.get_name())
-    updated = re.findall(r"(\w+) *(?:[-+*/%@&|^]|\*\*|//|<<|>>)=", code)  # symtable omits these.
-    return frozenset(binds), frozenset(reads | binds.intersection(updated))
+    return frozenset(binds), frozenset(reads | binds.intersection(_UPDATE.findall(code)))
 
 
-def _names_by_eye(code: str) -> tuple[frozenset[str], frozenset[str]]:
+def _names_by_pattern(code: str) -> tuple[frozenset[str], frozenset[str]]:
     found = _BINDING.findall(code)
     binds = {function for function, _ in found if function} or {name for _, name in found}
     return frozenset(binds), frozenset(re.findall(r"\w+", code))
@@ -125,7 +125,7 @@ def _parse_blocks(source: str) -> Iterator[Statement]:
     start = 0
     while start < len(blocks):
         text, taken = blocks[start], 1
-        found: tuple[Statement, ...] = (Statement(text, text.strip(), *_names_by_eye(text)),)
+        found: tuple[Statement, ...] = (Statement(text, text.strip(), *_names_by_pattern(text)),)
         for count in range(1, min(len(blocks) - start, _MOST_BLOCKS_JOINED) + 1):
             try:
                 found, taken = _parse("\n".join(blocks[start : start + count])), count

@@ -5,7 +5,6 @@ Too much text does no harm. Too little would be a zero that nobody sees.
 
 import ast
 import re
-from difflib import SequenceMatcher
 from functools import lru_cache
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
@@ -26,6 +25,8 @@ def find_written(
     end = min((index for index in graded if index > box.index), default=len(assignment.cells))
     exercises = [names for cell, names in answer_names(assignment).items() if cell is not box]
     answers = frozenset().union(*exercises)
+    present = {each.original for each in cells}
+    missing = [cell for cell in assignment.having(Role.PROSE) if cell not in present]
 
     near, elsewhere, place, seen = {}, {}, -1, set()
     for each in cells:
@@ -33,10 +34,12 @@ def find_written(
         original = each.original if each.original is box or each.original not in seen else None
         seen.add(original)
         source, place = each.cell.source, original.index if original else place
+        is_exercise = original and original.role in (Role.ANSWER, Role.WRITTEN)
+        editions = [original] if original else missing
         if original is box:
             if source.split() not in ([], box.source.split()):
                 near[each] = source
-        elif original and original.role in (Role.ANSWER, Role.WRITTEN):
+        elif is_exercise or any(_is_reworded(source, cell) for cell in editions):
             continue
         elif text := new_lines(
             assignment, _comments(each) if names_bound(each.own) & answers else source
@@ -57,18 +60,9 @@ def find_written(
 
 @lru_cache(maxsize=256)
 def new_lines(assignment: Assignment, source: str) -> str:
-    """A cell's text, without the lines that the lesson has too.
-
-    Prose that keeps most of a lesson cell's words, and is no longer, is another edition's.
-    """
-    given, words = _given_lines(assignment), source.split()
-    kept = [line for line in source.split("\n") if _letters(line) not in given]
-    if not any(map(_letters, kept)):
-        return ""
-    for theirs in (cell.source.split() for cell in assignment.having(Role.PROSE)):
-        if len(words) <= len(theirs) < 2 * len(words) and _shares_most(words, theirs):
-            return ""
-    return "\n".join(kept).strip()
+    """A cell's text, without the lines that the lesson has too."""
+    kept = [line for line in source.split("\n") if _letters(line) not in _given_lines(assignment)]
+    return "\n".join(kept).strip() if any(map(_letters, kept)) else ""
 
 
 @lru_cache(maxsize=64)
@@ -76,8 +70,11 @@ def _given_lines(assignment: Assignment) -> set[str]:
     return {_letters(line) for cell in assignment.cells for line in cell.source.split("\n")} - {""}
 
 
-def _shares_most(words: list[str], theirs: list[str]) -> bool:
-    return SequenceMatcher(None, words, theirs, autojunk=False).ratio() >= 0.5
+def _is_reworded(source: str, cell: LessonCell) -> bool:
+    """Prose that keeps most of a cell's words, and is no longer, is another edition's."""
+    words, theirs = source.split(), cell.source.split()
+    is_shorter_prose = cell.role is Role.PROSE and len(words) <= len(theirs)
+    return is_shorter_prose and 2 * len(set(words) & set(theirs)) > len(set(theirs))
 
 
 def _comments(cell: Matched) -> str:

@@ -73,6 +73,12 @@ def test_another_editions_wording_is_no_answer():
     )
 
 
+def test_an_answer_in_the_questions_own_words_is_an_answer():
+    text = "Why squares? Say it: in your own"
+    work = solved(why_written=STUB).add(text, "why_written", "markdown")
+    assert work.submission().answers["why_written"].text == text
+
+
 def test_two_written_answers_are_both_kept():
     answer = solved().paste("why_written", "Second thoughts.").submission().answers["why_written"]
     assert answer.text == f"{WRITTEN}\n\nSecond thoughts."
