@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 import psutil
+from nbformat.v4 import new_code_cell
 from nbgrader.api import Gradebook
 
 from kmeans_lessons.course.lessons import Lesson, find_lesson
@@ -54,6 +55,8 @@ def compare(scratch: Path, lesson: Lesson, students: int) -> int:
     feedback = run(stock, "nbgrader", "generate_feedback", name)
     first = run(ours, "kmeans_lessons", "grade", name, "class")
     again = run(ours, "kmeans_lessons", "grade", name, "class")
+    curious = make_course(scratch / "curious", lesson, students, "class", "len(globals())")
+    whole = run(curious, "kmeans_lessons", "grade", name, "class")
 
     print(f"{students} different submissions of {name}, {psutil.cpu_count()} cores")
     for label, seconds in [
@@ -61,6 +64,7 @@ def compare(scratch: Path, lesson: Lesson, students: int) -> int:
         ("nbgrader generate_feedback", feedback),
         ("kmeans-lessons grade", first),
         ("the same again, nothing changed", again),
+        ("with every teaching cell run", whole),
     ]:
         print(f"{label:32}{seconds:8.1f} s{seconds / students:8.2f} s each")
     print(f"kmeans-lessons grade is {(autograde + feedback) / first:.1f} times as fast")
@@ -92,13 +96,14 @@ def measure_memory(folder: Path, lesson: Lesson, students: int) -> None:
     print(f"{students} submissions: at most {peak / 2**20:.0f} MB in all processes")
 
 
-def make_course(course: Path, lesson: Lesson, students: int, folder: str) -> Path:
-    """Copy one lesson of the course, and put a class of clean notebooks in ``folder``."""
+def make_course(course: Path, lesson: Lesson, students: int, folder: str, code: str = "") -> Path:
+    """Copy one lesson, and put a class in ``folder``. Each notebook starts with ``code``."""
     shutil.copytree(lesson.path.parent, course / "solutions" / lesson.name)
     shutil.copy(ROOT / "nbgrader_config.py", course)
     for student, notebook in sample_class(ROOT, lesson, students):
         path = course / folder / student / lesson.name / lesson.path.name
         path.parent.mkdir(parents=True)
+        notebook.cells[:0] = [new_code_cell(code)] if code else []
         path.write_text(json.dumps(notebook))
     return course
 
