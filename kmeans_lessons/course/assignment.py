@@ -136,6 +136,10 @@ class Assignment:
     def tests(self) -> tuple[Part, ...]:
         return tuple(part for part in self.parts if not part.is_manual)
 
+    def maximum(self, auto_only: bool = False) -> float:
+        """The points on offer, with or without those that the instructor marks."""
+        return sum(part.points for part in (self.tests if auto_only else self.parts))
+
     @cached_property
     def fingerprint(self) -> str:
         """Changes with any code, test, points or graded cell, but not with prose or outputs."""

@@ -70,11 +70,11 @@ def read_bytes(path: Path) -> bytes:
 def decode(data: bytes, encoding: str | None = None) -> tuple[str, str]:
     """Return the text, without a byte-order mark, and the codec that writes it back with one.
 
-    Beautiful Soup decides the encoding, and consults cchardet if there is no byte-order mark.
+    Beautiful Soup decides the encoding, and consults cchardet if the bytes are not Unicode.
     Python's codecs write the mark of UTF-16 and UTF-32 in this machine's byte order.
     """
     if encoding is None and data:
-        found = UnicodeDammit(data)
+        found = UnicodeDammit(data, user_encodings=["utf-8"])
         text, encoding = found.unicode_markup or "", found.original_encoding or "utf-8"
         has_mark = found.detector.sniffed_encoding is not None
         if (text and found.contains_replacement_characters) or "\0" in text.rstrip("\0"):

@@ -34,7 +34,7 @@ def export(
         standings = read_standings(room)
         if not any(standing.marks for standing in standings):
             raise ValueError(f"Nobody's {found.name} is graded yet. Run kmeans-lessons grade.")
-        maximum = sum(p.points for p in room.assignment.parts if not (auto_only and p.is_manual))
+        maximum = room.assignment.maximum(auto_only)
         scores = [(s.student, s.total(auto_only=auto_only)) for s in standings if s.key]
         if sheet:
             data, lines = fill_sheet(sheet, found, scores, maximum, column)

@@ -149,7 +149,8 @@ def _order(file: File) -> tuple[float, int]:
 
 
 def _is_after(file: File, other: File) -> bool:
-    if not (file.is_ordered and other.is_ordered):
+    both_bear_dates = all(each.time or not each.is_ordered for each in (file, other))
+    if both_bear_dates and not (file.is_ordered and other.is_ordered):
         return False
     if _order(file) != _order(other):
         return _order(file) > _order(other)

@@ -34,9 +34,7 @@ def write_report(room: Classroom, standings: list[Standing]) -> Path:
     counted = [standing for standing in standings if standing.auto_score is not None]
     auto_only = any(standing.unmarked for standing in counted)
     scores = [standing.total(auto_only=auto_only) or 0.0 for standing in counted]
-    maximum = sum(
-        part.points for part in room.assignment.parts if not (auto_only and part.is_manual)
-    )
+    maximum = room.assignment.maximum(auto_only)
     marks = defaultdict(list)
     for mark in (mark for standing in counted for mark in standing.marks):
         marks[mark.part].append(mark)

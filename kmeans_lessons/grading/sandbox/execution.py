@@ -98,7 +98,7 @@ def _second_chances(submission: Submission, first: _Findings) -> Iterator[Test]:
 def _second_program(
     submission: Submission, again: dict[Part, Test], first: _Findings
 ) -> list[Step]:
-    """Each statement on its own, in the lesson's order. Functions are defined and tested last."""
+    """The lesson's order, with failed cells split up. Functions are defined and tested last."""
     steps: list[Step] = []
     functions = [test for test in again.values() if test.is_function]
     for step in submission.program_in_lesson_order():
@@ -195,7 +195,7 @@ class _Executor:
                 limits = self._launcher.limits
                 found.replies[part] = reply
                 found.outcomes[part] = verdicts.judge(step, reply, failed, limits, is_secret)
-                if reply.get("mistake") == "never-ends" or reply.get("exception") == "MemoryError":
+                if found.outcomes[part].status is Status.LIMIT and reply["result"] == "failed":
                     raise Stopped  # What a runaway answer leaves must not count against the next.
 
     def _run_cell(self, session: Session, source: str) -> Reply:

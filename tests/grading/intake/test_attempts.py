@@ -164,6 +164,8 @@ def test_a_date_that_cannot_be_read_orders_nothing(toy, is_together):
     toy.grade(first)
     toy.grade({"1-9 - Ann - 1 oktober 2025 0900/a.ipynb": work()} | (first if is_together else {}))
     assert "none is known to be last" in toy.export()["Ann_1"]["notes"]
+    toy.grade({FILE: work()}, student="Ann_1")
+    assert toy.auto_scores() == {"Ann_1": "3"}
 
 
 def test_a_file_that_is_sent_again_beside_another_is_part_of_the_new_attempt(toy):
