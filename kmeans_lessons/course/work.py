@@ -12,13 +12,13 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-_KEY = "kmeans_lessons"
+STAMP_KEY = "kmeans_lessons"
 _PAGE_STAMP = re.compile(rb"\n<!-- fingerprint: (\w+) -->\s*\Z")
 
 
 def stamp_notebook(notebook: Any) -> None:
     """Record in a notebook's metadata what its cells say now."""
-    notebook["metadata"][_KEY] = {"fingerprint": _cells_fingerprint(notebook["cells"])}
+    notebook["metadata"][STAMP_KEY] = {"fingerprint": cells_fingerprint(notebook["cells"])}
 
 
 def stamp_page(page: bytes) -> bytes:
@@ -49,13 +49,13 @@ def _fingerprints(suffix: str, data: bytes) -> tuple[str, str | None]:
         return _digest(_text(_PAGE_STAMP.sub(b"", data))), stamp[1].decode() if stamp else None
     try:
         notebook = json.loads(data)
-        stamped = notebook["metadata"].get(_KEY, {}).get("fingerprint")
-        return _cells_fingerprint(notebook["cells"]), stamped
+        stamped = notebook["metadata"].get(STAMP_KEY, {}).get("fingerprint")
+        return cells_fingerprint(notebook["cells"]), stamped
     except (ValueError, KeyError, TypeError, AttributeError):
         return _digest(data), None
 
 
-def _cells_fingerprint(cells: Iterable[Mapping[str, Any]]) -> str:
+def cells_fingerprint(cells: Iterable[Mapping[str, Any]]) -> str:
     """Empty cells are left out, because JupyterLab adds one after running the last cell."""
     texts = [(cell["cell_type"], "".join(cell["source"]).rstrip()) for cell in cells]
     return _digest(json.dumps([(kind, text) for kind, text in texts if text]).encode())

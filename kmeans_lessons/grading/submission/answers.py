@@ -94,7 +94,11 @@ class Submission:
         place = -1
         for each in self.cells:
             place = each.original.index if each.original else place
-            if each not in shown and (text := new_lines(self.assignment, each.cell.source)):
+            if (
+                each not in shown
+                and not each.is_as_released
+                and (text := new_lines(self.assignment, each.cell.source))
+            ):
                 cell = Cell("code", each.code) if each.code else Cell("markdown", text)
                 work.setdefault(place, []).append(cell)
         return work

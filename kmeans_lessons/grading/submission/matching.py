@@ -11,6 +11,7 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
+from kmeans_lessons.course.work import cells_fingerprint
 from kmeans_lessons.grading.submission.reading import Cell, Notebook
 from kmeans_lessons.grading.submission.statements import (
     Statement,
@@ -21,6 +22,7 @@ from kmeans_lessons.grading.submission.statements import (
 
 _CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
+_BUILT_ID = re.compile(r"[0-9a-f]{8}")
 _LONGEST_CODE_AS_TEXT = 20_000
 
 
@@ -36,6 +38,8 @@ class Matched:
     code: str
     statements: tuple[Statement, ...]
     own: frozenset[Statement]
+    is_as_released: bool = False
+    """Whether the file's stamp proves that the cell is the lesson's, in whatever edition."""
 
 
 @lru_cache(maxsize=64)
@@ -84,6 +88,7 @@ def match_cells(assignment: Assignment, notebook: Notebook) -> list[Matched]:
         matched(cell, original, cell.source if cell.kind == "code" else "")
         for cell, original in zip(notebook.cells, _originals(assignment, notebook), strict=True)
     ]
+    found = _with_stamp_checked(found, notebook.stamp)
     for answer, names in exercises.items():
         if not any(names & names_bound(each.own) for each in found):
             # Making a cell text is also how people switch off an old attempt. So code in a text
@@ -134,6 +139,20 @@ def _originals(assignment: Assignment, notebook: Notebook) -> list[LessonCell | 
         if not found[index] and (same := free.get(_squeezed(cell.source))):
             found[index] = same.pop(0)
     return found
+
+
+def _with_stamp_checked(cells: list[Matched], stamp: str) -> list[Matched]:
+    """Blank the answers and drop the added cells. If the stamp then fits, no other was edited."""
+    given, blank = set(), []
+    for each in cells:
+        if each.original and each.original.role in (Role.ANSWER, Role.WRITTEN):
+            blank.append({"cell_type": each.cell.kind, "source": each.original.source})
+        elif each.original or _BUILT_ID.fullmatch(each.cell.id):
+            given.add(each)
+            blank.append({"cell_type": each.cell.kind, "source": each.cell.source})
+    if cells_fingerprint(blank) != stamp:
+        return cells
+    return [replace(c, own=frozenset(), is_as_released=True) if c in given else c for c in cells]
 
 
 def _squeezed(text: str) -> str:

@@ -1,14 +1,15 @@
 """Turn the bytes of a submitted file into cells, or say why a person must look at it.
 
-Only each cell's kind, text and two ids are kept. Outputs, tags and all other metadata are
-dropped here, so nothing later can be swayed by them.
+Only each cell's kind, text and two ids are kept, and the edition's stamp. Outputs, tags and all
+other metadata are dropped here, so nothing later can be swayed by them.
 """
 
 import json
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
+from kmeans_lessons.course.work import STAMP_KEY
 from kmeans_lessons.data.delimited import decode
 from kmeans_lessons.grading.intake.files import MAX_FILE_BYTES, TOO_LARGE
 from kmeans_lessons.grading.submission.scripts import split_script
@@ -39,6 +40,8 @@ class Notebook:
 
     cells: tuple[Cell, ...]
     is_script: bool = False
+    stamp: str = field(default="", compare=False)
+    """The fingerprint that ``build`` gave the blank copy that this file began as."""
 
 
 def read_notebook(data: bytes) -> Notebook:
@@ -61,14 +64,14 @@ def read_notebook(data: bytes) -> Notebook:
     if text.startswith("{\\rtf"):
         raise Unreadable("the file is a formatted document, not a notebook")
     if text.startswith(("{", "[")):
-        notebook = Notebook(_notebook_cells(text))
+        notebook = _parse_notebook(text)
     else:
         notebook = Notebook(_script_cells(text), is_script=True)
     _refuse_if_huge(notebook.cells)
     return notebook
 
 
-def _notebook_cells(text: str) -> tuple[Cell, ...]:
+def _parse_notebook(text: str) -> Notebook:
     """Read the JSON directly: nbformat refuses files over faults in parts that are not used."""
     try:
         notebook = json.loads(text, strict=False)
@@ -80,7 +83,8 @@ def _notebook_cells(text: str) -> tuple[Cell, ...]:
         case {"cells": [*cells]} | {"worksheets": [{"cells": [*cells]}]}:
             if not cells:
                 raise Unreadable("the notebook is empty")
-            return tuple(_cell(cell, number) for number, cell in enumerate(cells, start=1))
+            found = tuple(_cell(cell, number) for number, cell in enumerate(cells, start=1))
+            return Notebook(found, stamp=_text_at(notebook, "metadata", STAMP_KEY, "fingerprint"))
     raise Unreadable("the file is JSON, but not a notebook")
 
 

@@ -39,7 +39,11 @@ def find_written(
         if original is box:
             if source.split() not in ([], box.source.split()):
                 near[each] = source
-        elif is_exercise or any(_is_reworded(source, cell) for cell in editions):
+        elif (
+            is_exercise
+            or each.is_as_released
+            or any(_is_reworded(source, cell) for cell in editions)
+        ):
             continue
         elif text := new_lines(
             assignment, _comments(each) if names_bound(each.own) & answers else source
@@ -48,8 +52,17 @@ def find_written(
                 near[each] = text
             elif _is_prose(each) and (not original or original.source in source):
                 elsewhere[each] = text
+    if any(each.original is box for each in near):
+        # A cell of the lesson that differs, and was not just added to, may be another edition's.
+        return {
+            each: text
+            for each, text in near.items()
+            if not each.original
+            or each.original.role is not Role.PROSE
+            or each.original.source in each.cell.source
+        }
     if not is_script:
-        return near if any(each.original is box for each in near) else near | elsewhere
+        return near | elsewhere
     if near or any(box.source in each.cell.source for each in cells):
         return near  # The rest of a script's prose may be its exporter's own.
     comments = {each: _comments(each) for each in cells}

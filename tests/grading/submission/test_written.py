@@ -2,6 +2,7 @@
 
 import pytest
 
+from kmeans_lessons.course.work import stamp_notebook
 from kmeans_lessons.grading.submission.answers import Submission
 from kmeans_lessons.grading.submission.reading import Cell, read_notebook
 from tests.grading.lesson import LESSON, SPREAD, TOTAL, WRITTEN, Work, solved
@@ -77,6 +78,21 @@ def test_an_answer_in_the_questions_own_words_is_an_answer():
     text = "Why squares? Say it: in your own"
     work = solved(why_written=STUB).add(text, "why_written", "markdown")
     assert work.submission().answers["why_written"].text == text
+
+
+@pytest.mark.parametrize("is_stamped", [False, True])
+def test_an_earlier_editions_prose_is_not_taken_for_an_answer(is_stamped):
+    def answer(change):
+        work = Work(question="A wholly different and rather longer way to put the same question.")
+        notebook = {"cells": work.cells, "metadata": {}}
+        if is_stamped:
+            stamp_notebook(notebook)
+        text = change(work.set("total", TOTAL).add("print(points)", "data")).json(**notebook)
+        return Submission(LESSON, read_notebook(text.encode())).answers["why_written"]
+
+    assert answer(lambda work: work.set("why_written", WRITTEN)).text == WRITTEN
+    assert WRITTEN in answer(lambda work: work.append("question", WRITTEN)).text
+    assert answer(lambda work: work).attempted != is_stamped
 
 
 def test_two_written_answers_are_both_kept():
