@@ -46,6 +46,7 @@ dependencies:
   - nbval>=0.11
   - playwright-python
   - pytest
+  - pytest-rerunfailures
   - pytest-xdist
   - ruff
   # The course itself, and what conda-forge lacks or has only in older versions

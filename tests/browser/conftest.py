@@ -18,7 +18,12 @@ from tests.browser.jupyterlab import PATIENCE_MS, Lab, serve
 BROWSERS = ("chromium", "chromium-browser", "google-chrome")
 
 
-@pytest.fixture(scope="module")
+def pytest_itemcollected(item):
+    """Chromium itself crashes now and then. Only that earns a test another try."""
+    item.add_marker(pytest.mark.flaky(reruns=2, only_rerun="TargetClosedError"))
+
+
+@pytest.fixture
 def browser():
     program = next(filter(None, map(shutil.which, BROWSERS)), None)
     if program is None:
