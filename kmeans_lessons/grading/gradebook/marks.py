@@ -57,7 +57,8 @@ class MarkWriter:
                 submission.grades.append(grades.setdefault(cell_id, api.Grade(cell_id=cell_id)))
             grade = grades[cell_id]
             score = _auto_score(part, record)
-            if is_settled and (is_new or grade.auto_score == 0) and not _has_work(part, record):
+            is_added = (is_new or grade.auto_score == 0) and not _has_work(part, record)
+            if score is None and is_settled and is_added:
                 score = 0.0  # A part that is added later does not reopen a review.
             hold = _mark_hold(part, grade, score, old, record)
             hold = hold or _doubt_hold(part, grade, score, is_settled, old, record)
@@ -101,9 +102,8 @@ class MarkWriter:
             comment.auto_comment = NO_RESPONSE if answer and not answer.attempted else None
             if old and (text := comment.manual_comment):
                 changed = _fingerprint([name], old) != _fingerprint([name], record)
-                if (changed and not _is_same_file(old, record)) or old.old_comments.get(
-                    name
-                ) == text:
+                changed = changed and not _is_same_file(old, record)
+                if changed or old.old_comments.get(name) == text:
                     stale[name] = text
         return stale
 

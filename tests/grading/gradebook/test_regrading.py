@@ -231,6 +231,18 @@ def test_adding_an_exercise_changes_nothing_else(toy):
             assert row | {"notes": ""} == before[student] | {"notes": "", "max_score": "7"}
 
 
+def test_a_test_that_is_added_after_a_settled_review_earns_what_it_should(toy):
+    toy.grade({"odd.ipynb": work("from kmeans_lessons.checks import find_exercise; return 5")})
+    for cell in ("mean_square_test", "sides_test"):
+        toy.mark("odd", cell, None)
+    assert toy.auto_scores() == {"odd": "1"}
+    notebook = nbformat.read(toy.solution, 4)
+    notebook.cells.insert(1, graded_cell("free", "assert 1 + 1 == 2"))
+    nbformat.write(notebook, toy.solution)
+    toy.grade()
+    assert toy.auto_scores() == {"odd": "3"}
+
+
 def test_another_damaged_file_reopens_a_settled_review(toy):
     toy.grade({"ann.ipynb": b"{"})
     for cell in ("mean_square_test", "sides_test", "why_written"):
