@@ -13,6 +13,7 @@ from kmeans_lessons.grading.submission.matching import (
     in_lesson_order,
     is_reordered,
     match_cells,
+    places,
 )
 from kmeans_lessons.grading.submission.program import (
     Code,
@@ -91,9 +92,7 @@ class Submission:
         """The learner's code and prose that are in no answer, by the lesson's cell they follow."""
         shown = {each for found in self._sources.values() for each in found}
         work: dict[int, list[Cell]] = {}
-        place = -1
-        for each in self.cells:
-            place = each.original.index if each.original else place
+        for each, place in places(self.cells).items():
             if (
                 each not in shown
                 and not each.is_as_released

@@ -111,12 +111,17 @@ def is_answer(statement: Statement, answer: LessonCell, names: frozenset[str]) -
     return is_fit and bool(statement.binds & names)
 
 
+def places(cells: list[Matched]) -> dict[Matched, int]:
+    """The index of the lesson's cell that each cell is or, if it was added, follows."""
+    found, place = {}, -1
+    for each in cells:
+        found[each] = place = each.original.index if each.original else place
+    return found
+
+
 def in_lesson_order(cells: list[Matched]) -> list[Matched]:
     """Sort the lesson's cells. An added cell stays behind the one that it followed."""
-    places, place = {}, -1
-    for each in cells:
-        places[each] = place = each.original.index if each.original else place
-    return sorted(cells, key=places.__getitem__)
+    return sorted(cells, key=places(cells).__getitem__)
 
 
 def is_reordered(cells: list[Matched]) -> bool:
