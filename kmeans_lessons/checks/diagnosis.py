@@ -1,133 +1,216 @@
-"""Naming the mistake behind failed trials, from behaviour alone, and only when it is sure."""
+"""Matching failed trials to a known mistake, from what the answer does."""
 
 from __future__ import annotations
 
-import copy
-from collections.abc import Sequence
-from dataclasses import replace
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from itertools import count
+from typing import Any
 
 import numpy as np
 
 from .compare import as_numbers
-from .exercise import Exercise, Function, Mistake, Trial
-from .guard import Borrowed, OutOfTime
+from .exercise import Exercise, Mistake, Trial
+from .guard import Borrowed, OutOfMemory, OutOfTime, Stopped
+from .isolation import Uncopyable
+from .variables import Variables
 
 NEVER_ENDS = Mistake(
     "never-ends",
-    "Your function did not finish, so the check stopped it. "
-    "Look for a loop whose stopping condition is missing, or never comes true.",
+    "Your function was still running when its time was up, so the check stopped it. "
+    "Is there a loop whose stopping condition is missing, or never comes true?",
+)
+OUT_OF_MEMORY = Mistake(
+    "out-of-memory",
+    "Your function took hundreds of megabytes for a small input, so the check stopped it. "
+    "Is there a loop that never ends, and stores something each time round?",
 )
 BORROWED = Mistake(
     "borrowed",
     "Your function calls a library's clustering code. "
     "That is the right thing in real work, but this exercise asks you to write it from scratch.",
 )
+UNCOPYABLE = Mistake(
+    "uncopyable",
+    "Your function uses a variable that cannot be copied, as a generator or an open file cannot. "
+    "A check never touches your originals, so it stopped there. Work from the parameters alone.",
+)
 PRINTED = Mistake(
     "printed",
-    "Your function prints but returns nothing. Printing only shows a value; "
+    "Your function prints something but returns None. Printing only shows a value; "
     "`return` hands it to the caller.",
 )
 NO_RETURN = Mistake(
-    "no-return", "Your function returns nothing. Does every path through it reach a `return`?"
+    "no-return",
+    "Your function returns None. Does every path through it reach a `return` with a value? "
+    "A method that works in place, such as `sort` or `append`, gives None too.",
 )
-HARD_CODED = Mistake(
-    "hard-coded",
-    "Your function gives the same result for different inputs. "
-    "Compute it from the parameters, not from fixed numbers or the notebook's variables.",
+NOTEBOOK_VARIABLE = Mistake(
+    "notebook-variable",
+    "Your function uses a variable from elsewhere in the notebook. "
+    "The check's inputs reach it only through its parameters.",
+)
+SAME_RESULT = Mistake(
+    "same-result",
+    "Your function returned the same result for every input, though the right results differ.",
 )
 CHANGED_ARGUMENT = Mistake(
     "changed-argument",
     "Your function changes an argument in place, so the caller loses the original. "
     "Work on a copy, or build a new array.",
 )
+QUOTED_NUMBER = Mistake(
+    "quoted-number", "Your answer is in quotes, which makes it text. Write it without them."
+)
+
+_STOPPED_FOR = {
+    OutOfTime: NEVER_ENDS,
+    OutOfMemory: OUT_OF_MEMORY,
+    Borrowed: BORROWED,
+    Uncopyable: UNCOPYABLE,
+}
 
 
-def diagnose(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake | None, Trial]:
-    """The mistake, if one is certain, and the smallest failed trial that shows it."""
-    last = trials[-1]
-    if isinstance(last.error, Borrowed):
-        return BORROWED, last
-    if not isinstance(last.error, OutOfTime):
-        return _from_results(exercise, sorted(trials, key=_size))
-    if any(trial.problem for trial in trials[:-1]):
-        mistake, trial = _from_results(exercise, sorted(trials[:-1], key=_size))
-        if mistake:
-            return mistake, trial
-    return NEVER_ENDS, last
+@dataclass(frozen=True)
+class Diagnosis:
+    """One way of failing: its name if it has one, and whether a failed trial ``shows`` it.
+
+    ``is_exact`` says that an imitation gave the answer's own result on every input.
+    """
+
+    mistake: Mistake | None
+    shows: Callable[[Trial], Any]
+    is_exact: bool = False
 
 
-def _size(trial: Trial) -> int:
-    return sum(np.size(value) for value in trial.inputs.values() if hasattr(value, "shape"))
+def diagnose(exercise: Exercise, trials: Sequence[Trial], variables: Variables) -> Diagnosis:
+    """What the evidence supports. The trials come simplest first, and at least one has failed."""
+    stopped = next((trial for trial in trials if isinstance(trial.error, Stopped)), None)
+    if stopped is None:
+        return _from_results(exercise, trials, variables)
+    finished = [trial for trial in trials if trial is not stopped]
+    if isinstance(stopped.error, OutOfTime) and any(trial.problem for trial in finished):
+        found = _from_results(exercise, finished, variables)
+        if found.mistake:
+            return replace(found, is_exact=False)
+    mistake = next((m for kind, m in _STOPPED_FOR.items() if type(stopped.error) is kind), None)
+    return Diagnosis(mistake, lambda trial: trial is stopped)
 
 
-def _from_results(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake | None, Trial]:
+def _from_results(exercise: Exercise, trials: Sequence[Trial], variables: Variables) -> Diagnosis:
     failed = [trial for trial in trials if trial.problem]
     first = failed[0]
+
+    def is_like_first(trial: Trial) -> bool:
+        return _kind_of_failure(trial) == _kind_of_failure(first)
+
+    if exercise.is_value and _is_quoted_number(first):
+        return Diagnosis(QUOTED_NUMBER, is_like_first)
     if first.error is None and first.got is None and not exercise.is_value:
-        return PRINTED if first.printed.strip() else NO_RETURN, first
-    if changed := next((t for t in failed if t.changed and t.is_right), None):
-        return CHANGED_ARGUMENT, changed
+        return Diagnosis(PRINTED if first.printed.strip() else NO_RETURN, is_like_first)
+    if any(trial.changed and trial.is_right for trial in failed):
+        return Diagnosis(CHANGED_ARGUMENT, lambda trial: trial.changed and trial.is_right)
+    imitation = _best_imitation(exercise, trials)
+    if imitation and imitation.is_exact:
+        return imitation
+    if variables.replace_inputs:
+        return Diagnosis(NOTEBOOK_VARIABLE, is_like_first)
     if _is_constant(exercise, trials):
-        return HARD_CODED, first
-    found = _best_imitation(exercise, trials) or _first_symptom(exercise, failed)
-    return found or (CHANGED_ARGUMENT if first.changed else None, first)
+        return Diagnosis(SAME_RESULT, lambda t: exercise.difference(t.got, first.got) is None)
+    found = imitation or _first_symptom(exercise, failed)
+    return found or Diagnosis(CHANGED_ARGUMENT if first.changed else None, is_like_first)
 
 
-def _best_imitation(exercise: Exercise, trials: Sequence[Trial]) -> tuple[Mistake, Trial] | None:
+def _kind_of_failure(trial: Trial) -> tuple[Any, ...]:
+    """What an input must keep, for its failure to count as the same where no mistake is known."""
+    if trial.error is not None:
+        lines = [line for _, line in traceback.walk_tb(trial.error.__traceback__)]
+        return type(trial.error), lines[-1:]
+    got, expected = as_numbers(trial.got), as_numbers(trial.expected)
+    are_numbers = got is not None and expected is not None
+    form = (np.shape(got) == np.shape(expected), np.isfinite(got).all()) if are_numbers else ()  # type: ignore[arg-type]
+    return trial.got is None, bool(trial.printed.strip()), trial.changed, form
+
+
+def _is_quoted_number(trial: Trial) -> bool:
+    """Whether a value that should be a number is the text of one."""
+    with suppress(ValueError):
+        is_text = isinstance(trial.got, str) and np.isfinite(float(trial.got))
+        return bool(is_text) and as_numbers(trial.expected) is not None
+    return False
+
+
+class _Imitations:
+    """The results of each form of one mistake, worked out once for each trial."""
+
+    def __init__(self, exercise: Exercise, mistake: Mistake) -> None:
+        self.exercise, self.mistake = exercise, mistake
+        self._results: dict[int, tuple[Trial, list[Any]]] = {}
+
+    def results(self, trial: Trial) -> list[Any]:
+        if id(trial) not in self._results:
+            results: list[Any] = []
+            with suppress(Exception):  # A wrong function may well raise, and then tells nothing.
+                results.extend(self.mistake.imitate(trial))
+            self._results[id(trial)] = trial, results
+        return self._results[id(trial)][1]
+
+    def compare(self, form: int, trial: Trial) -> bool | None:
+        """Whether the answer goes wrong just as this form does. None if the form does not."""
+        with suppress(Exception):
+            result = self.results(trial)[form]
+            if self.exercise.find_problem(replace(trial, got=result)) is not None:
+                is_wrong = trial.error is None and not trial.is_right
+                return is_wrong and self.exercise.difference(trial.got, result) is None
+        return None
+
+    def matches(self, trials: Sequence[Trial]) -> Iterator[tuple[tuple[int, int], Diagnosis]]:
+        """Each form that agrees with the answer by more than chance, with its score.
+
+        The answer must agree on over two thirds of the inputs where the form goes wrong, which
+        leaves room for a second mistake, and may be right on one of them. A yes or no has only one
+        way to be wrong, so there the two must agree on every input.
+        """
+        wrong = [trial for trial in trials if not trial.is_right]
+        is_yes_or_no = isinstance(wrong[0].got, bool | np.bool_)
+        for form in count():
+            if not any(len(self.results(trial)) > form for trial in wrong[:3]):
+                return
+            agreed = differed = escaped = 0
+            for trial in trials:
+                verdict = self.compare(form, trial)
+                agreed += verdict is True
+                differed += verdict is False
+                escaped += verdict is False and trial.is_right
+                if escaped > 1 or 3 * differed >= len(trials):
+                    break
+            else:
+                is_exact = agreed == len(wrong) and not differed
+                if is_exact or (agreed > 2 * differed and not is_yes_or_no):
+                    shows = lambda trial, form=form: self.compare(form, trial)  # noqa: E731
+                    yield (agreed, -differed), Diagnosis(self.mistake, shows, is_exact)
+
+
+def _best_imitation(exercise: Exercise, trials: Sequence[Trial]) -> Diagnosis | None:
     """The mistake whose imitation explains most failures, and foretells fewest others."""
-    best: tuple[Mistake, Trial] | None = None
-    best_score = (0, 0)
+    best, best_score = None, (0, 0)
     for mistake in exercise.mistakes:
-        for imitation in [mistake.like] if callable(mistake.like) else mistake.like:
-            explained, telling = _compare(exercise, imitation, trials)
-            score = (len(explained), -telling)
-            if _is_sure(explained, telling, trials) and score > best_score:
-                best, best_score = (mistake, explained[0]), score
+        for score, found in _Imitations(exercise, mistake).matches(trials) if mistake.like else ():
+            if found.is_exact:
+                return found
+            if score > best_score:
+                best, best_score = found, score
     return best
 
 
-def _compare(
-    exercise: Exercise, imitation: Function, trials: Sequence[Trial]
-) -> tuple[list[Trial], int]:
-    """The failed trials that the imitation reproduces, and on how many inputs it goes wrong."""
-    telling, escaped, explained = 0, 0, []
-    for trial in trials:
-        try:
-            result = exercise.call(imitation, copy.deepcopy(trial.inputs).values())
-            if exercise.find_problem(replace(trial, got=result)) is None:
-                continue
-            agrees = trial.error is None and exercise.difference(trial.got, result) is None
-        except Exception:  # A wrong function may well raise; that input then tells nothing.
-            continue
-        telling += 1
-        escaped += trial.is_right
-        if agrees and not trial.is_right:
-            explained.append(trial)
-        # An answer may guard one odd input that the imitation does not. More, and it is no match.
-        if escaped > 1 or 3 * (telling - len(explained)) >= len(trials):
-            return [], telling
-    return explained, telling
-
-
-def _is_sure(explained: Sequence[Trial], telling: int, trials: Sequence[Trial]) -> bool:
-    """Whether the agreement is more than chance.
-
-    The answer must agree on over two thirds of the inputs where the imitation goes wrong, which
-    leaves room for a second mistake. A yes or no has only one way to be wrong, so there the two
-    must agree on every input.
-    """
-    if explained and isinstance(explained[0].got, bool | np.bool_):
-        return len(explained) == telling == sum(not trial.is_right for trial in trials)
-    return 3 * len(explained) > 2 * telling
-
-
-def _first_symptom(exercise: Exercise, failed: Sequence[Trial]) -> tuple[Mistake, Trial] | None:
-    """The first mistake that shows in the smallest failure able to tell, and in most others."""
+def _first_symptom(exercise: Exercise, failed: Sequence[Trial]) -> Diagnosis | None:
+    """The first mistake that shows in the simplest failure able to tell, and in most others."""
     for mistake in exercise.mistakes:
-        verdicts = [_shows(mistake, trial) for trial in failed]
-        told = [verdict for verdict in verdicts if verdict is not None]
+        told = [shown for trial in failed if (shown := _shows(mistake, trial)) is not None]
         if told and told[0] and 2 * sum(told) > len(told):
-            return mistake, failed[verdicts.index(True)]
+            return Diagnosis(mistake, lambda trial, mistake=mistake: _shows(mistake, trial))  # type: ignore[misc]
     return None
 
 
@@ -145,7 +228,7 @@ def _is_constant(exercise: Exercise, trials: Sequence[Trial]) -> bool:
     if exercise.is_value or len(trials) < 3 or any(trial.error for trial in trials):
         return False
     if (numbers := as_numbers(first.got)) is not None and not np.isfinite(numbers).all():
-        return False  # Nobody writes NaN by hand: it was computed.
+        return False  # That it is NaN says more.
     try:
         varies = any(exercise.difference(t.expected, first.expected) for t in trials)
         return varies and not any(exercise.difference(t.got, first.got) for t in trials)

@@ -2,22 +2,28 @@
 
 from __future__ import annotations
 
+import sys
 from collections import Counter
 from collections.abc import Iterable
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any
 
 import numpy as np
 
+from . import message
 from .diagnosis import diagnose
-from .exercise import Case, Exercise, Trial
-from .isolation import namespace_of, quiet, steady_randomness
-from .message import explain, show_picture, summarise, wrap
-from .registry import find_exercise
+from .exercise import Case, Exercise, Trial, Violation
+from .guard import Stopped
+from .isolation import namespace_of, undisturbed
+from .notebook import say, show_picture, with_reply
+from .registry import all_exercises, find_exercise
+from .reply import Reply, Verdict, wrap
+from .shrinking import effort, probe, shrink
 from .trials import run_trials
+from .variables import variables_of
 
 VISIBLE_SEED = 0
 _hints_shown: Counter[str] = Counter()
-_Error = TypeVar("_Error", bound=Exception)
 
 
 class CheckFailed(AssertionError):
@@ -49,38 +55,53 @@ def check(name: str, answer: Any, *, seed: int | None = None, cases: Iterable[Ca
     exercise draws from that seed, says nothing on success, and shows no input on failure.
     """
     __tracebackhide__ = True
-    exercise = find_exercise(name)
+    exercise = _exercise_meant(name, sys._getframe(1).f_globals)
     extra = list(cases)
     is_hidden = seed is not None or bool(extra)
     if answer is Ellipsis:
-        raise _not_attempted(name, "Put your answer in the cell above")
+        raise _unanswered(exercise)
     if not (exercise.is_value or callable(answer)):
-        summary = f"{name} should be a function, but that name now holds something else."
-        message = wrap(f"✗ {summary} Run the cell with its `def` again.")
-        raise _brief(CheckFailed(message, "not-a-function", summary))
+        summary = f"{exercise.name} should be a function, but that name now holds something else."
+        reply = Reply(Verdict.WRONG, f"{summary} Run the cell with its `def` again.")
+        raise with_reply(CheckFailed(reply.text(), "not-a-function", summary), reply)
 
-    with steady_randomness(), quiet():
+    with undisturbed():
         chosen = _cases(exercise, seed, extra) if is_hidden else _visible_cases(exercise)
         trials = run_trials(exercise, answer, chosen)
-        failure = _failure(exercise, answer, trials, is_hidden)
-    if failure:
-        error, trial = failure
-        error.raised = trial.error
-        if not is_hidden:
-            show_picture(exercise, trial)
-        raise _brief(error)
+        if isinstance(trials[-1].error, NotImplementedError):
+            raise _unanswered(exercise)
+        if any(trial.problem for trial in trials):
+            raise _failure(exercise, answer, trials, is_hidden)
     if not is_hidden:
-        print(wrap(f"✓ {name} is right. {exercise.praise}"))
+        say(message.right(exercise, trials))
 
 
 def hint(name: str, number: int | None = None) -> None:
     """Show a hint. Each call gives away a little more; ``number`` picks one, counting from 1."""
-    hints = find_exercise(name).hints
+    exercise = _exercise_meant(name, sys._getframe(1).f_globals)
+    hints = exercise.hints
     if number is None:
-        number = _hints_shown[name] = min(_hints_shown[name] + 1, len(hints))
+        number = _hints_shown[exercise.name] = min(_hints_shown[exercise.name] + 1, len(hints))
     if number not in range(1, len(hints) + 1):
-        raise ValueError(f"The hints for {name} are numbered 1 to {len(hints)}.")
+        raise _misuse(f"The hints for {exercise.name} are numbered 1 to {len(hints)}.")
     print(wrap(f"Hint {number} of {len(hints)}: {hints[number - 1]}"))
+
+
+def _exercise_meant(name: Any, variables: dict[str, Any]) -> Exercise:
+    """The exercise of this name or, where the quotes were forgotten, the one with this answer."""
+    try:
+        return find_exercise(name if isinstance(name, str) else getattr(name, "__name__", ""))
+    except ValueError as error:
+        unknown = str(error)
+    answered = [each for each in all_exercises() if variables.get(each.name, variables) is name]
+    if len(answered) == 1:
+        return answered[0]
+    quotes = 'Give the name of the exercise first, in quotes: "assign_clusters", say.'
+    raise _misuse(unknown if isinstance(name, str) and not answered else quotes)
+
+
+def _misuse(text: str) -> ValueError:
+    return with_reply(ValueError(text), Reply(Verdict.WRONG, text))
 
 
 def _visible_cases(exercise: Exercise) -> list[Case]:
@@ -93,26 +114,28 @@ def _cases(exercise: Exercise, seed: int | None, given: list[Case]) -> list[Case
     return given or list(exercise.examples) or [()]
 
 
-def _failure(
-    exercise: Exercise, answer: Any, trials: list[Trial], is_hidden: bool
-) -> tuple[CheckFailed, Trial] | None:
-    if isinstance(trials[-1].error, NotImplementedError):
-        raise _not_attempted(exercise.name, "Write your code in the cell above")
-    if not any(trial.problem for trial in trials):
-        return None
-    mistake, trial = diagnose(exercise, trials)
-    summary = summarise(mistake, trial)
-    detail = explain(exercise, summary, trial, namespace_of(answer))
-    message = wrap(f"✗ {exercise.name} failed a hidden test. {summary}") if is_hidden else detail
-    return CheckFailed(message, mistake.id if mistake else None, summary, detail), trial
+def _unanswered(exercise: Exercise) -> NotImplementedError:
+    reply = message.unanswered(exercise)
+    return with_reply(NotImplementedError(reply.text()), reply)
 
 
-def _not_attempted(name: str, first_step: str) -> NotImplementedError:
-    steps = f"{first_step}, delete the line `raise NotImplementedError()` and run that cell."
-    return _brief(NotImplementedError(wrap(f"○ {name} is not answered yet. {steps}")))
+def _failure(exercise: Exercise, answer: Any, trials: list[Trial], is_hidden: bool) -> CheckFailed:
+    trials = sorted(trials, key=lambda trial: effort(trial.inputs))
+    variables = variables_of(answer, exercise.uses)
+    diagnosis = diagnose(exercise, trials, variables)
+    showing = [trial for trial in trials if trial.problem and diagnosis.shows(trial)]
+    shrunk, probed = [], []
+    if not (is_hidden or any(isinstance(trial.error, Stopped) for trial in trials)):
+        shrunk = shrink(exercise, answer, showing, diagnosis.shows)
+        probed = [] if diagnosis.is_exact else probe(exercise, answer, [showing[0], *shrunk][-1])
+    shown = min([showing[0], *shrunk], key=lambda trial: sum(effort(trial.inputs)[1:]))
 
-
-def _brief(error: _Error) -> _Error:
-    """Make IPython show this error's message alone, in place of a traceback."""
-    error._render_traceback_ = str(error).splitlines  # type: ignore[attr-defined]
-    return error
+    evidence = message.Evidence(trials, diagnosis, variables, [*shrunk, *probed], shown)
+    summary = message.summarise(diagnosis.mistake, shown)
+    full = message.wrong(exercise, evidence, namespace_of(answer))
+    brief = Reply(Verdict.WRONG, f"{exercise.name} failed a hidden test. {summary}")
+    reply = brief if is_hidden else full
+    mistake = diagnosis.mistake.id if diagnosis.mistake else None
+    error = CheckFailed(reply.text(), mistake, summary, full.text())
+    error.raised = None if isinstance(shown.error, Violation) else shown.error
+    return with_reply(error, reply, None if is_hidden else partial(show_picture, exercise, shown))

@@ -1,4 +1,4 @@
-"""Watching a learner's code while it runs: a time limit, and calls that it should not make."""
+"""Watching a learner's code while it runs: its time, its memory, and calls it should not make."""
 
 from __future__ import annotations
 
@@ -9,14 +9,17 @@ import threading
 import time
 import traceback
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import wraps
 from itertools import chain, repeat
 from types import FrameType
 from typing import Any
 
+import psutil
+
 CPU_SECONDS = 5.0
 WAIT_SECONDS = 15.0
+MEMORY_MB = 300
 _TICK = 0.05
 
 # Loading a library or compiling its kernels is slow once, and is not the answer's doing.
@@ -31,8 +34,16 @@ _CLUSTERING_CODE = (
 )
 
 
-class OutOfTime(BaseException):
+class Stopped(BaseException):
     """Raised inside an answer to stop it. ``except Exception`` does not catch it."""
+
+
+class OutOfTime(Stopped):
+    """The answer has used up its time."""
+
+
+class OutOfMemory(Stopped):
+    """The answer has taken far more memory than a check's small inputs can need."""
 
 
 def _is_preparing(frame: FrameType | None) -> bool:
@@ -56,22 +67,24 @@ def _readings() -> tuple[float, float, float]:
     return time.process_time(), time.monotonic(), usage.ru_nvcsw
 
 
-class Clock:
-    """The time that one check allows an answer, over all its calls.
+class Budget:
+    """The time and memory that one check allows an answer, over all its calls.
 
     It counts processor time, and allows longer for time asleep or blocked. Time spent queueing for
     a processor is neither, so a busy machine fails nobody.
     """
 
-    def __init__(self, namespace: dict[str, Any]) -> None:
+    def __init__(self, namespace: dict[str, Any], seconds: float | None = None) -> None:
         self.namespace = namespace
-        self.expired = False
-        self._cpu = self._waited = 0.0
+        self.exceeded: type[Stopped] | None = None
+        self._cpu_left, self._wait_left = seconds or CPU_SECONDS, seconds or WAIT_SECONDS
+        self._memory: int | None = None
+        self._memory_left = MEMORY_MB * 2**20
         self._last = _readings()
 
     @contextmanager
     def running(self) -> Iterator[None]:
-        """Run the clock, and raise OutOfTime in the body once the time is used up."""
+        """Count what the body uses, and raise Stopped in it once that is too much."""
         self._last = _readings()
         has_alarm = hasattr(signal, "setitimer")
         on_main = threading.current_thread() is threading.main_thread()
@@ -79,16 +92,29 @@ class Clock:
             yield
         self._count(None)
 
-    def _count(self, frame: FrameType | None) -> bool:
+    def _count(self, frame: FrameType | None) -> type[Stopped] | None:
         before, self._last = self._last, _readings()
+        growth = self._memory_growth() if frame else 0
         if _is_preparing(frame):
-            return False
+            return None
         cpu, elapsed, sleeps = (now - then for now, then in zip(self._last, before, strict=True))
         if sleeps:
-            self._waited += min(elapsed, 10 * _TICK)  # A longer gap means that it was suspended.
-        self._cpu += min(elapsed, cpu)  # Several busy threads count once.
-        self.expired = self._cpu > CPU_SECONDS or self._waited > WAIT_SECONDS
-        return self.expired
+            self._wait_left -= min(elapsed, 10 * _TICK)  # A longer gap means that it was suspended.
+        self._cpu_left -= min(elapsed, cpu)  # Several busy threads count once.
+        self._memory_left -= growth
+        if self._memory_left < 0:
+            self.exceeded = OutOfMemory
+        elif min(self._cpu_left, self._wait_left) < 0:
+            self.exceeded = OutOfTime
+        return self.exceeded
+
+    def _memory_growth(self) -> int:
+        """Bytes taken since the last look. A sandbox may hide the figure, and has its own limit."""
+        with suppress(OSError, psutil.Error):
+            now: int = psutil.Process().memory_info().rss
+            before, self._memory = self._memory or now, now
+            return now - before
+        return 0
 
     @contextmanager
     def _alarm(self) -> Iterator[None]:
@@ -104,7 +130,7 @@ class Clock:
             signal.setitimer(signal.ITIMER_REAL, *timer)
 
     def _on_alarm(self, _signal: int, frame: FrameType | None) -> None:
-        if frame is None or not self._count(frame) or frame.f_globals is globals():
+        if frame is None or not (stop := self._count(frame)) or frame.f_globals is globals():
             return
         # A bare ``except:`` would swallow the exception, so its first line raises another.
         for each, _ in traceback.walk_stack(frame):
@@ -113,7 +139,7 @@ class Clock:
             if each.f_globals is self.namespace:
                 each.f_trace = _raise_at_next_line
         sys.settrace(lambda *_: None)
-        raise OutOfTime
+        raise stop
 
     @contextmanager
     def _watcher(self) -> Iterator[None]:
@@ -122,9 +148,9 @@ class Clock:
 
         def watch() -> None:
             while not done.wait(_TICK):
-                if self._count(sys._current_frames().get(target)) and not done.is_set():
+                if (stop := self._count(sys._current_frames().get(target))) and not done.is_set():
                     interrupt = ctypes.pythonapi.PyThreadState_SetAsyncExc
-                    interrupt(ctypes.c_ulong(target), ctypes.py_object(OutOfTime))
+                    interrupt(ctypes.c_ulong(target), ctypes.py_object(stop))
 
         threading.Thread(target=watch, daemon=True).start()
         try:
@@ -135,11 +161,11 @@ class Clock:
 
 def _raise_at_next_line(_frame: FrameType, event: str, _argument: Any) -> Any:
     if event == "line":
-        raise OutOfTime
+        raise Stopped
     return _raise_at_next_line
 
 
-class Borrowed(BaseException):
+class Borrowed(Stopped):
     """Raised inside a from-scratch answer when it calls a library's clustering code."""
 
 

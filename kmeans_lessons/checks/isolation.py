@@ -3,19 +3,26 @@
 from __future__ import annotations
 
 import copy
+import gc
 import inspect
 import io
 import random
+import sys
 import warnings
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
-from types import CodeType
-from typing import Any
+from contextlib import ExitStack, contextmanager, redirect_stderr, redirect_stdout, suppress
+from types import BuiltinMethodType, CodeType, FunctionType, ModuleType
+from typing import Any, NoReturn
 
 import numpy as np
 
+from .guard import Stopped
+
 _KEPT_CHARACTERS = 600
-_DATA = (np.ndarray, list, dict, set, np.random.Generator, np.random.RandomState, random.Random)
+
+
+class Uncopyable(Stopped):
+    """Raised when an answer uses a variable that has no copy, such as a generator."""
 
 
 def namespace_of(answer: Any) -> dict[str, Any]:
@@ -29,42 +36,152 @@ def namespace_of(answer: Any) -> dict[str, Any]:
     return namespace
 
 
+def code_objects(code: CodeType) -> Iterator[CodeType]:
+    """This code, and that of the functions and comprehensions inside it."""
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from code_objects(constant)
+
+
 @contextmanager
-def borrowed_namespace(answer: Any, stand_ins: Mapping[str, Any]) -> Iterator[None]:
-    """Give the answer copies of the data it names, and the stand-ins; then put all back."""
+def isolated(answer: Any, stand_ins: Mapping[str, Any]) -> Iterator[Any]:
+    """The answer, among the stand-ins and copies of all that it can reach. Then all is put back."""
     namespace = namespace_of(answer)
     before = dict(namespace)
-    try:
-        for name in _names_reached(answer, namespace):
-            if isinstance(before[name], _DATA) or hasattr(before[name], "iloc"):
-                with suppress(Exception):
-                    namespace[name] = copy.deepcopy(before[name])
-        namespace.update(stand_ins)
-        yield
-    finally:
-        for name in namespace.keys() - before.keys():
-            del namespace[name]
-        namespace.update(before)
+    with ExitStack() as undo:
+        try:
+            namespace.update(stand_ins)
+            yield _Copier(namespace, undo).copy(answer, "the answer")
+        finally:
+            for name in namespace.keys() - before.keys():
+                del namespace[name]
+            namespace.update(before)
 
 
-def _names_reached(answer: Any, namespace: dict[str, Any]) -> set[str]:
-    """The globals that the answer mentions, or that the learner's helpers do."""
-    names: set[str] = set()
-    waiting = [answer]
-    while waiting:
-        item = waiting.pop()
-        if isinstance(item, CodeType):
-            new = (namespace.keys() & item.co_names) - names
-            names |= new
-            waiting += [namespace[name] for name in new]
-            waiting += [inner for inner in item.co_consts if isinstance(inner, CodeType)]
-        elif inspect.isfunction(item) and namespace_of(item) is namespace:
-            waiting.append(inspect.unwrap(item).__code__)
-    return names
+class _Copier:
+    """Deep-copies values, and follows the learner's functions and classes to what they hold.
+
+    ``deepcopy`` stops at a function or a class. So their globals, defaults, closures and attributes
+    are replaced by copies where they stand, until ``undo`` closes.
+    """
+
+    def __init__(self, namespace: dict[str, Any], undo: ExitStack) -> None:
+        self._namespace, self._undo = namespace, undo
+        self._memo: dict[int, Any] = {id(namespace): namespace}
+        self._copied: list[Any] = self._memo.setdefault(id(self._memo), [])
+        self._seen: set[int | str] = set()
+
+    def copy(self, value: Any, name: str) -> Any:
+        if isinstance(value, ModuleType):
+            return value
+        if isinstance(value, BuiltinMethodType) and value.__self__ is not None:
+            return getattr(self.copy(value.__self__, name), value.__name__, value)
+        start, known = len(self._copied), len(self._memo)
+        try:
+            duplicate = copy.deepcopy(value, self._memo)
+        except Exception:
+            for key in list(self._memo)[known:]:  # Half-made copies must not be handed out.
+                del self._memo[key]
+            duplicate = value if callable(value) else _Withheld(name)
+        parts = [value, *self._copied[start:]]
+        for item in [value, *map(type, parts), *gc.get_referents(*parts)]:
+            if callable(item):
+                self._enter(item)
+        return duplicate
+
+    def _is_new(self, key: int | str) -> bool:
+        is_new = key not in self._seen
+        self._seen.add(key)
+        return is_new
+
+    def _enter(self, item: Any) -> None:
+        if not self._is_new(id(item)):
+            return
+        if isinstance(item, type):
+            if item.__module__ == self._namespace.get("__name__"):
+                self._enter_class(item)
+        elif isinstance(item, FunctionType) and item.__globals__ is self._namespace:
+            self._enter_function(item)
+        elif wrapped := inspect.getattr_static(item, "__wrapped__", None):
+            self._enter(wrapped)
+
+    def _enter_function(self, function: FunctionType) -> None:
+        for code in code_objects(function.__code__):
+            texts = [each for each in code.co_consts if isinstance(each, str)]  # globals()["X"]
+            for name in filter(self._is_new, self._namespace.keys() & [*code.co_names, *texts]):
+                if not name.startswith("__"):
+                    self._namespace[name] = self.copy(self._namespace[name], name)
+        for attribute in ("__defaults__", "__kwdefaults__", "__dict__"):
+            self._replace(function, attribute, function.__name__)
+        for name, cell in zip(
+            function.__code__.co_freevars, function.__closure__ or (), strict=True
+        ):
+            if self._is_new(id(cell)):
+                self._replace(cell, "cell_contents", name)
+
+    def _enter_class(self, owner: type) -> None:
+        before = dict(vars(owner))
+
+        @self._undo.callback
+        def remove_additions() -> None:
+            for name in vars(owner).keys() - before.keys():
+                delattr(owner, name)
+
+        for name, value in before.items():
+            if hasattr(type(value), "__get__"):  # A method or a property.
+                for item in filter(callable, [value, *gc.get_referents(value)]):
+                    self._enter(item)
+            elif not name.startswith("__"):
+                self._replace(owner, name, name)
+        for base in owner.__bases__:
+            self._enter(base)
+
+    def _replace(self, owner: Any, attribute: str, name: str) -> None:
+        with suppress(AttributeError, TypeError, ValueError):  # It is read-only, or not set.
+            value = getattr(owner, attribute)
+            setattr(owner, attribute, self.copy(value, name))
+            self._undo.callback(setattr, owner, attribute, value)
+
+
+class _Withheld:
+    """Takes the place of a value that cannot be copied, and stops an answer that uses it."""
+
+    def __init__(self, name: str) -> None:
+        vars(self)["_name"] = name
+
+    def _refuse(self, *_: Any) -> NoReturn:
+        raise Uncopyable(vars(self)["_name"])
+
+    __getattr__ = __setattr__ = __getitem__ = __setitem__ = _refuse
+    __iter__ = __next__ = __len__ = __enter__ = __exit__ = _refuse
 
 
 @contextmanager
-def steady_randomness() -> Iterator[None]:
+def undisturbed() -> Iterator[None]:
+    """Leave nothing behind of what an answer prints, draws, displays or draws at random."""
+    with ExitStack() as stack:
+        for context in (_steady_randomness(), quiet(), np.printoptions()):
+            stack.enter_context(context)
+        if "IPython" in sys.modules:
+            from IPython.utils.capture import capture_output
+
+            stack.enter_context(capture_output(stdout=False, stderr=False))
+        figures = _open_figures()
+        try:
+            yield
+        finally:
+            for number in _open_figures() - figures:
+                sys.modules["matplotlib.pyplot"].close(number)
+
+
+def _open_figures() -> set[int]:
+    pyplot = sys.modules.get("matplotlib.pyplot")
+    return set(pyplot.get_fignums()) if pyplot else set()
+
+
+@contextmanager
+def _steady_randomness() -> Iterator[None]:
     """Seed the two global generators, so that a verdict repeats, and restore them afterwards."""
     python, numpy = random.getstate(), np.random.get_state()  # noqa: NPY002
     random.seed(0)

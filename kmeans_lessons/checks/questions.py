@@ -12,7 +12,8 @@ def choice(
     name: str, *, right: str, because: str, wrong: Mapping[str, str], hints: Sequence[str]
 ) -> Exercise:
     """A question with one right option. ``wrong`` gives each other letter its explanation."""
-    letters = ", ".join(f'"{letter}"' for letter in sorted([right, *wrong]))
+    options = sorted([right, *wrong])
+    letters = ", ".join(f'"{letter}"' for letter in options)
 
     def judge(trial: Trial) -> str | None:
         return None if _chose(right, trial) else f"Answer with one letter in quotes: {letters}."
@@ -22,7 +23,13 @@ def choice(
         for letter, explanation in wrong.items()
     ]
     return Exercise(
-        name=name, hints=hints, is_value=True, judge=judge, mistakes=mistakes, praise=because
+        name=name,
+        hints=hints,
+        is_value=True,
+        options=options,
+        judge=judge,
+        mistakes=mistakes,
+        praise=because,
     )
 
 

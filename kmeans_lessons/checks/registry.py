@@ -13,9 +13,13 @@ from .exercise import Exercise
 
 
 def all_exercises() -> Iterator[Exercise]:
-    """Every exercise declared in a module of ``checks/lessons``."""
-    for module in pkgutil.iter_modules(lessons.__path__):
-        yield from importlib.import_module(f"{lessons.__name__}.{module.name}").EXERCISES
+    """Every ``Exercise`` that a module in or below ``checks/lessons`` holds in a variable."""
+    seen = set()
+    for module in pkgutil.walk_packages(lessons.__path__, f"{lessons.__name__}."):
+        for value in vars(importlib.import_module(module.name)).values():
+            if isinstance(value, Exercise) and id(value) not in seen:
+                seen.add(id(value))
+                yield value
 
 
 @cache
@@ -26,8 +30,6 @@ def find_exercise(name: str) -> Exercise:
         if exercise.name == name:
             return exercise
         names.append(exercise.name)
-    if not isinstance(name, str):
-        raise ValueError('Give the name of the exercise first, in quotes: "assign_clusters", say.')
     near = difflib.get_close_matches(name, names, n=1)
     advice = f"Did you mean {near[0]!r}?" if near else "Is the package as new as the lesson?"
     raise ValueError(f"There is no exercise called {name!r}. {advice}")

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Iterator, Mapping, Sequence
+import traceback
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from .exercise import Case, Exercise, Function, Trial
-from .guard import Borrowed, BorrowingDetector, Clock, OutOfTime, traced
-from .isolation import borrowed_namespace, namespace_of, quiet
+from .guard import Borrowed, BorrowingDetector, Budget, Stopped, traced
+from .isolation import isolated, namespace_of, quiet
 from .registry import find_exercise
 
 
@@ -25,9 +27,8 @@ def run_trials(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> list[T
     planned = [_plan(exercise, case) for case in cases]
     if exercise.is_value:
         return _attempt(exercise, lambda *_: copy.deepcopy(answer), planned, {})
-    stand_ins = {name: _right_version(name) for name in exercise.uses}
-    trials = _attempt(exercise, answer, planned, stand_ins)
-    has_own = stand_ins.keys() & namespace_of(answer).keys()
+    trials = _attempt(exercise, answer, planned, _stand_ins(exercise))
+    has_own = namespace_of(answer).keys() & exercise.uses
     if has_own and any(t.problem for t in trials) and not _is_final(trials[-1]):
         with_own = _attempt(exercise, answer, planned, {}, stop_early=True)
         if not any(trial.problem for trial in with_own):
@@ -35,11 +36,25 @@ def run_trials(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> list[T
     return trials
 
 
+@contextmanager
+def further_trials(
+    exercise: Exercise, answer: Function, seconds: float
+) -> Iterator[Callable[[Case], Trial]]:
+    """A way to try cases that are chosen one by one, within so many seconds in all."""
+    with isolated(answer, _stand_ins(exercise)) as function:
+        budget = Budget(namespace_of(answer), seconds)
+        yield lambda case: _call(exercise, function, _plan(exercise, case), budget)
+
+
 def _plan(exercise: Exercise, case: Case) -> Trial:
     inputs = dict(zip(exercise.inputs, case, strict=True))
     if exercise.reference is None or (exercise.judge and exercise.observe):
         return Trial(inputs)
     return Trial(inputs, expected=exercise.call(exercise.reference, copy.deepcopy(case)))
+
+
+def _stand_ins(exercise: Exercise) -> dict[str, Function]:
+    return {name: _right_version(name) for name in exercise.uses}
 
 
 def _right_version(name: str) -> Function:
@@ -51,7 +66,7 @@ def _right_version(name: str) -> Function:
 
 def _is_final(trial: Trial) -> bool:
     """Whether further cases would tell nothing more."""
-    return isinstance(trial.error, OutOfTime | Borrowed | NotImplementedError)
+    return isinstance(trial.error, Stopped | NotImplementedError)
 
 
 def _attempt(
@@ -63,34 +78,36 @@ def _attempt(
     stop_early: bool = False,
 ) -> list[Trial]:
     trials = []
-    with borrowed_namespace(answer, stand_ins):
-        for trial in _calls(exercise, answer, planned):
-            trials.append(_judged(exercise, trial))
-            if _is_final(trial) or (stop_early and trials[-1].problem):
+    with isolated(answer, stand_ins) as function:
+        budget, detector = Budget(namespace_of(answer)), BorrowingDetector()
+        for plan in planned:
+            watched = detector.watching(function) if exercise.from_scratch else function
+            trial = _call(exercise, watched, plan, budget)
+            if detector.seen:
+                trial = _judged(exercise, replace(trial, error=Borrowed(detector.seen)))
+            trials.append(trial)
+            if _is_final(trial) or (stop_early and trial.problem):
                 break
     return trials
 
 
-def _calls(exercise: Exercise, answer: Function, planned: Sequence[Trial]) -> Iterator[Trial]:
-    clock, detector = Clock(namespace_of(answer)), BorrowingDetector()
-    for trial in planned:
-        function = detector.watching(answer) if exercise.from_scratch else answer
-        given = copy.deepcopy(trial.inputs)
-        got, error = None, None
-        with quiet() as printed:
-            try:
-                with clock.running():
-                    got = exercise.call(function, given.values())
-                    got = list(got) if isinstance(got, Iterator) else got
-            except (Exception, SystemExit, OutOfTime, Borrowed) as raised:
-                error = raised
-        if detector.seen:
-            error = Borrowed(detector.seen)
-        elif clock.expired:
-            error = OutOfTime()
-        protected = (name for name in given if name not in exercise.may_change)
-        changed = next((name for name in protected if _differs(given[name], trial[name])), None)
-        yield replace(trial, got=got, error=error, printed=printed.getvalue(), changed=changed)
+def _call(exercise: Exercise, function: Function, plan: Trial, budget: Budget) -> Trial:
+    given = copy.deepcopy(plan.inputs)
+    got, error = None, None
+    with quiet() as printed:
+        try:
+            with budget.running():
+                got = exercise.call(function, given.values())
+                got = list(got) if isinstance(got, Iterator) else got
+        except (Exception, SystemExit, Stopped) as raised:
+            error = raised
+            traceback.clear_frames(raised.__traceback__)  # Frees what an endless loop gathered.
+    if budget.exceeded:
+        error = budget.exceeded().with_traceback(error.__traceback__ if error else None)
+    protected = (name for name in given if name not in exercise.may_change)
+    changed = next((name for name in protected if _differs(given[name], plan[name])), None)
+    trial = replace(plan, got=got, error=error, printed=printed.getvalue(), changed=changed)
+    return _judged(exercise, trial)
 
 
 def _differs(after: Any, before: Any) -> bool:
@@ -105,7 +122,7 @@ def _differs(after: Any, before: Any) -> bool:
 
 def _judged(exercise: Exercise, trial: Trial) -> Trial:
     if trial.error is not None:
-        return replace(trial, problem="It did not return.")
+        return replace(trial, is_right=False, problem="It did not return.")
     try:
         problem = exercise.find_problem(trial)
     except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):

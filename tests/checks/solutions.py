@@ -6,7 +6,11 @@ from pathlib import Path
 
 import nbformat
 
+from kmeans_lessons.checks.registry import all_exercises
+
 SOLUTIONS = Path(__file__).parents[2] / "solutions"
+# An exercise with plain assertions has no declaration. nbval runs its solution and its tests.
+DECLARED = {exercise.name for exercise in all_exercises()}
 
 
 @dataclass(frozen=True)
@@ -49,7 +53,7 @@ def _is_answer(cell):
 def _exercises(lesson):
     cells = _cells(lesson)
     for index, cell in enumerate(cells):
-        if _is_answer(cell):
+        if _is_answer(cell) and cell.metadata.nbgrader.grade_id in DECLARED:
             name, test = cell.metadata.nbgrader.grade_id, cells[index + 1]
             assert test.metadata.nbgrader.grade_id == f"{name}_test"
             visible, _, hidden = test.source.partition("### BEGIN HIDDEN TESTS")

@@ -17,7 +17,7 @@ from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import binom
 
 from kmeans_lessons import CheckFailed, check, hint
-from kmeans_lessons.checks import engine, guard
+from kmeans_lessons.checks import engine, find_exercise, guard
 from kmeans_lessons.checks.chance import FALSE_ALARM, is_plausible
 from kmeans_lessons.checks.compare import difference
 
@@ -98,10 +98,11 @@ def test_a_hidden_test_shows_nothing_of_its_inputs(capsys):
 
 
 def test_an_answer_that_knows_every_visible_input_fails_the_hidden_test():
-    seen = {}
-    check("centroid_of", lambda points: seen.setdefault(points.tobytes(), points.mean(axis=0)))
+    exercise = find_exercise("centroid_of")
+    visible = [*exercise.examples, *exercise.cases(np.random.default_rng(engine.VISIBLE_SEED))]
+    seen = {points.tobytes(): points.mean(axis=0) for (points,) in visible}
     check("centroid_of", lambda points: seen[points.tobytes()])
-    assert failure("centroid_of", lambda points: seen[points.tobytes()], seed=1).mistake is None
+    assert failure("centroid_of", lambda points: seen[points.tobytes()], seed=1).raised
 
 
 def test_noise_from_a_right_answer_costs_nothing_and_is_not_shown(capsys):

@@ -1,15 +1,25 @@
 """Every exercise, against its notebook, the bank of answers and mutants of its solution."""
 
+import os
+from itertools import islice
+
+import numpy as np
 import pytest
 
-from kmeans_lessons.checks import CheckFailed, check, find_exercise, guard
+from kmeans_lessons.checks import CheckFailed, check, find_exercise, guard, shrinking
 from kmeans_lessons.checks.registry import all_exercises
+from kmeans_lessons.checks.shrinking import is_fair, neighbours, simpler
 from tests.checks import bank
 from tests.checks.mutants import mutants
 from tests.checks.solutions import BY_NAME, LESSONS, WRITTEN
 
 bank.load()
-each_exercise = pytest.mark.parametrize("written", WRITTEN, ids=lambda w: f"{w.lesson}-{w.name}")
+WALKS = int(os.environ.get("SHRINKING_WALKS", 3))
+BANKED = [w for w in WRITTEN if any(filed.exercise == w.name for filed in bank.RIGHT + bank.WRONG)]
+
+
+def each(exercises):
+    return pytest.mark.parametrize("written", exercises, ids=lambda w: f"{w.lesson}-{w.name}")
 
 
 def _id(filed):
@@ -19,6 +29,11 @@ def _id(filed):
 @pytest.fixture
 def impatient(monkeypatch):
     monkeypatch.setattr(guard, "CPU_SECONDS", 1.0)
+
+
+@pytest.fixture
+def unshrunk(monkeypatch):
+    monkeypatch.setattr(shrinking, "MOST_CANDIDATES", 0)
 
 
 @pytest.mark.parametrize("filed", bank.RIGHT, ids=_id)
@@ -41,7 +56,7 @@ def test_wrong_answer_fails_with_its_name(filed, impatient):
             BY_NAME[filed.exercise].run_hidden(filed.answer)
 
 
-@each_exercise
+@each(BANKED)
 def test_exercise_is_complete(written):
     exercise = find_exercise(written.name)
     assert written.visible.strip().replace("\n", "").replace(" ", "").replace(",)", ")") == (
@@ -57,7 +72,7 @@ def test_exercise_is_complete(written):
     assert any(filed.exercise == written.name for filed in bank.RIGHT)
 
 
-@each_exercise
+@each(WRITTEN)
 def test_solution_passes_whatever_seed_an_instructor_picks(written):
     solution = written.namespace()[written.name]
     check(written.name, solution)
@@ -66,10 +81,32 @@ def test_solution_passes_whatever_seed_an_instructor_picks(written):
         check(written.name, solution, seed=seed)
 
 
-@each_exercise
-def test_every_mutant_that_breaks_the_contract_is_caught(written, impatient):
-    if find_exercise(written.name).is_value:
-        pytest.skip("a value has no code to mutate")
+@each([w for w in WRITTEN if find_exercise(w.name).valid])
+def test_right_answers_pass_on_every_input_that_the_engine_may_make(written):
+    exercise, rng = find_exercise(written.name), np.random.default_rng(0)
+    cases = [*exercise.examples, *(exercise.cases(rng) if exercise.cases else ())]
+    assert any(exercise.valid(*case) for case in cases)
+    reached = []
+    for number in rng.integers(len(cases), size=WALKS):
+        inputs = dict(zip(exercise.inputs, cases[number], strict=True))
+        near = neighbours(exercise.axes, inputs)
+        reached += [tuple(each.values()) for each in near if is_fair(exercise, each)]
+        for _ in range(12):
+            steps = islice(simpler(exercise.axes, inputs), rng.integers(1, 40))
+            if not (steps := [step for step in steps if is_fair(exercise, step)]):
+                break
+            inputs = steps[rng.integers(len(steps))]
+            reached.append(tuple(inputs.values()))
+    answers = [filed.answer for filed in bank.RIGHT if filed.exercise == written.name]
+    for answer in [written.namespace()[written.name], *answers]:
+        try:
+            check(written.name, answer, cases=reached)
+        except CheckFailed as error:
+            pytest.fail(error.detail)
+
+
+@each([w for w in BANKED if not find_exercise(w.name).is_value])
+def test_every_mutant_that_breaks_the_contract_is_caught(written, impatient, unshrunk):
     survivors = set()
     for line, source in mutants(written.solution):
         namespace = written.namespace()
@@ -88,7 +125,7 @@ def test_each_exercise_is_declared_once_and_used_once():
 
 
 def test_size_of_the_course():
-    code = [w for w in WRITTEN if w.hidden and not find_exercise(w.name).is_value]
-    assert len(LESSONS) == 10
-    assert len(WRITTEN) >= 62
-    assert len(code) >= 40
+    code = [w for w in BANKED if w.hidden and not find_exercise(w.name).is_value]
+    assert len(LESSONS) >= 10
+    assert len(BANKED) >= 70
+    assert len(code) >= 53

@@ -19,7 +19,7 @@ from kmeans_lessons.grading.submission.statements import names_bound
 Reply = Mapping[str, Any]
 
 NOT_ATTEMPTED = Outcome(Status.NOT_ATTEMPTED, message="This exercise is not answered yet.")
-_NEVER_ENDS = "never-ends"
+_NEVER_ENDS, _OUT_OF_MEMORY = "never-ends", "out-of-memory"
 
 
 def stopped(breach: str) -> Reply:
@@ -97,6 +97,9 @@ def _beyond_right_and_wrong(reply: Reply, is_given: bool, limits: Limits) -> Out
         return Outcome(Status.ERROR, message="The grader's temporary folder was full.")
     if reply["result"] == "stopped":
         return Outcome(Status.LIMIT, message=f"Your code {reply['message']}.")
+    if reply.get("mistake") == _OUT_OF_MEMORY:
+        message = "Your code took too much memory, perhaps in an endless loop."
+        return Outcome(Status.LIMIT, 0.0, _OUT_OF_MEMORY, message)
     if exception == "MemoryError":
         return Outcome(Status.LIMIT, message=f"Your code {memory_breach(limits.memory_mb)}.")
     if reply.get("mistake") == _NEVER_ENDS:

@@ -173,7 +173,7 @@ for mistake, answer in [
     ("labels-assumed", by_point(names=lambda L: np.flatnonzero(np.bincount(L)))),
     ("borrowed", lambda X, L: metrics.silhouette_samples(X, L)),
     ("borrowed", lambda X, L: kmeans_lessons.silhouette_samples(X, L)),
-    ("hard-coded", lambda X, L: [0.75, 0.667, 0.2, 0.556, 0.75, 0.808, 0.735]),
+    ("same-result", lambda X, L: [0.75, 0.667, 0.2, 0.556, 0.75, 0.808, 0.735]),
     (None, lambda X, L: usual(X, L).clip(0)),
     (None, lambda X, L: usual(X[:, :2], L)),
     (None, by_point(b=lambda x, others, d: min(1e9, nearest_mean(x, others, d)))),

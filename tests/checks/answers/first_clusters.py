@@ -18,7 +18,7 @@ for mistake, answer in [
     ("sum-for-mean", lambda points: sum(points)),
     ("median", lambda points: pd.DataFrame(points).median()),
     ("two-features", lambda points: (points[:, 0].mean(), points[:, 1].mean())),
-    ("hard-coded", lambda points: [2, 4]),
+    ("same-result", lambda points: [2, 4]),
     ("middle-of-range", lambda points: (points.min(0) + points.max(0)) / 2),
 ]:
     wrong("centroid_of", mistake, answer)
@@ -61,7 +61,7 @@ for mistake, answer in [
         "sizes-compared",
         lambda a, b: [*pd.Series(a).value_counts()] == [*pd.Series(b).value_counts()],
     ),
-    ("hard-coded", lambda a, b: True),
+    ("same-result", lambda a, b: True),
     (None, lambda a, b: (a[0] == a[1]) == (b[0] == b[1])),
 ]:
     wrong("same_grouping", mistake, answer)

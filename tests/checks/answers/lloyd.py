@@ -42,7 +42,7 @@ for mistake, answer in [
     ("summed-before-squaring", lambda X, C: apart(X, C).sum(2) ** 2),
     ("not-squared", lambda X, C: apart(X, C).sum(2)),
     ("two-features", lambda X, C: apart(X, C)[..., 0] ** 2 + apart(X, C)[..., 1] ** 2),
-    ("hard-coded", lambda X, C: np.array([[1, 13], [9.25, 21.25], [41, 9]])),
+    ("same-result", lambda X, C: np.array([[1, 13], [9.25, 21.25], [41, 9]])),
     ("printed", lambda X, C: print(cdist(X, C) ** 2)),
     (None, lambda X, C: (cdist(X, C) ** 2).round(2)),
     (None, lambda X, C: ((X - C) ** 2).sum(1)),
@@ -191,8 +191,7 @@ def looping(stop=np.array_equal, rounds=lambda max_iter: max_iter, assigns=True)
 
 
 right("run_lloyd", looping())
-right("run_lloyd", looping(stop=np.allclose))
-right("run_lloyd", looping(stop=lambda old, new: ((new - old) ** 2).sum() < 1e-12))
+right("run_lloyd", looping(stop=lambda old, new: ((new - old) ** 2).sum() == 0))
 
 
 @right("run_lloyd")
@@ -215,7 +214,7 @@ def aliased(X, centroids, max_iter):
     return centroids, assign_clusters(X, centroids)
 
 
-@wrong("run_lloyd", None)
+@wrong("run_lloyd", "zero-labels")
 def starts_from_zero_labels(X, centroids, max_iter):
     labels = np.zeros(len(X))
     for _ in range(max_iter):
@@ -226,12 +225,23 @@ def starts_from_zero_labels(X, centroids, max_iter):
     return centroids, assign_clusters(X, centroids)
 
 
-@wrong("run_lloyd", None)
+@wrong("run_lloyd", "sizes-watched")
 def watches_the_sizes(X, centroids, max_iter):
     def sizes(centroids):
         return list(np.bincount(assign_clusters(X, centroids)))
 
     return looping(stop=lambda old, new: sizes(old) == sizes(new))(X, centroids, max_iter)
+
+
+@wrong("run_lloyd", "one-round")
+def keeps_the_first_labels(X, centroids, max_iter):
+    labels = assign_clusters(X, centroids)
+    for _ in range(max_iter):
+        centroids = update_centroids(X, labels, centroids)
+        new_labels = assign_clusters(X, centroids)
+        if np.array_equal(labels, new_labels):
+            break
+    return centroids, new_labels
 
 
 @wrong("run_lloyd", "borrowed")
@@ -255,6 +265,10 @@ for mistake, answer in [
     ("off-by-one", looping(rounds=lambda most: most + 1)),
     ("swapped", lambda X, C, most: looping()(X, C, most)[::-1]),
     ("tolerance", looping(stop=lambda old, new: np.linalg.norm(new - old) < 1e-3)),
+    ("tolerance", looping(stop=np.allclose)),
+    ("tolerance", looping(stop=lambda old, new: ((new - old) ** 2).sum() < 1e-12)),
+    ("fixed-rounds", looping(rounds=lambda most: min(most, 30))),
+    ("no-early-stop", looping(stop=lambda old, new: False)),
     ("never-ends", looping(stop=lambda old, new: old is new, rounds=lambda most: 10**12)),
     ("no-return", lambda X, C, most: None),
 ]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...compare import as_numbers, shape_problem
-from ...exercise import Exercise, Mistake, Trial
+from ...exercise import Exercise, Trial
 from ...geometry import (
     Array,
     has_ties,
@@ -23,6 +23,12 @@ def _start(trial: Trial) -> Array:
 
 def _sizes(centroids: Array) -> list[int]:
     return np.bincount(nearest(ROW, centroids), minlength=3).tolist()
+
+
+def _is_clear(trial: Trial) -> bool:
+    """Whether the answer is three positions that leave no doubt about any label."""
+    is_three = shape_problem(trial.got, (3,)) is None
+    return is_three and bool(np.isfinite(_start(trial)).all()) and not has_ties(ROW, _start(trial))
 
 
 def _judge_emptying(trial: Trial) -> str | None:
@@ -50,21 +56,22 @@ emptying_start = Exercise(
         "A border lies halfway between two centroids. You want one border between 2 and 3, and "
         "one between 9 and 10. A centroid may start outside the data.",
     ),
-    mistakes=[
-        Mistake(
-            "empty-from-the-start",
-            "One of your centroids has no points to begin with. Each should win at least one "
-            "point in the first assignment, and one should lose them all in the second.",
-            when=lambda t: 0 in _sizes(_start(t)),
-        ),
-        Mistake(
-            "never-empties",
-            "After one update all three clusters still have points. Look for a first cluster "
-            "whose mean is far from every one of its own points.",
-            when=lambda t: not has_ties(ROW, _start(t)) and np.isfinite(_start(t)).all(),
-        ),
-    ],
 )
+
+
+@emptying_start.symptom
+def empty_from_the_start(trial: Trial) -> bool:
+    """One of your centroids has no points to begin with. Each should win at least one point in the
+    first assignment, and one should lose them all in the second."""
+    return _is_clear(trial) and 0 in _sizes(_start(trial))
+
+
+@emptying_start.symptom
+def never_empties(trial: Trial) -> bool:
+    """After one update all three clusters still have points. Look for a first cluster whose mean is
+    far from every one of its own points."""
+    return _is_clear(trial)
+
 
 round_cost = choice(
     "round_cost",

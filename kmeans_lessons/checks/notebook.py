@@ -1,0 +1,116 @@
+"""Showing replies in a notebook, in place of tracebacks."""
+
+from __future__ import annotations
+
+import linecache
+import os
+import re
+import sys
+import traceback
+from collections.abc import Callable
+from contextlib import suppress
+from types import TracebackType
+from typing import Any, TypeVar
+
+from .compare import as_numbers
+from .exercise import Exercise, Trial
+from .registry import find_exercise
+from .reply import CARD_CLASS, Reply, Verdict
+
+_Error = TypeVar("_Error", bound=BaseException)
+_STUB = "raise NotImplementedError()"
+# JupyterLab paints every error red. The card says all that the error below it does.
+_HIDE_ERROR = (
+    f"<style>.jp-OutputArea-child:has(.{CARD_CLASS}:not(.right)) ~ .jp-OutputArea-child"
+    ':has([data-mime-type="application/vnd.jupyter.stderr"]) { display: none }</style>'
+)
+
+
+def _shell() -> Any:
+    """IPython's shell, if this is a notebook's kernel."""
+    ipython = sys.modules.get("IPython")
+    shell = ipython.get_ipython() if ipython else None
+    return shell if hasattr(shell, "kernel") else None
+
+
+def _show_card(reply: Reply) -> bool:
+    """Display the reply as a card, if JupyterLab ran the cell and not nbgrader or nbval.
+
+    Jupyter's server names the session, and its notebook editor names the cell.
+    """
+    shell = _shell()
+    if not (shell and "JPY_SESSION_NAME" in os.environ):
+        return False
+    if "cellId" not in shell.kernel.get_parent().get("metadata", {}):
+        return False
+    shell.display_pub.publish({"text/html": _HIDE_ERROR + reply.html(), "text/plain": reply.text()})
+    return True
+
+
+def say(reply: Reply) -> None:
+    """Show a reply that is not an error."""
+    if not _show_card(reply):
+        print(reply.text())
+
+
+def with_reply(error: _Error, reply: Reply, illustrate: Callable[[], None] | None = None) -> _Error:
+    """Make IPython show this reply in place of the error's traceback."""
+
+    def render() -> list[str]:
+        text = reply.first_paragraph() if _show_card(reply) else reply.text()
+        if illustrate and _shell():
+            illustrate()
+        return text.splitlines()
+
+    error._render_traceback_ = render  # type: ignore[attr-defined]
+    return error
+
+
+def show_picture(exercise: Exercise, trial: Trial) -> None:
+    """Draw the result beside the expected one, if both can be drawn."""
+    points = as_numbers(next(iter(trial.inputs.values()), None))
+    is_flat = points is not None and points.shape[1:] == (2,)
+    if trial.error or trial.is_right or not (exercise.picture and is_flat):
+        return
+    from matplotlib.figure import Figure
+
+    from ..visuals.style import roomy_layout, show
+
+    figure = Figure(figsize=(6.4, 2.6), layout=roomy_layout())
+    left, right = figure.subplots(1, 2, sharex=True, sharey=True)
+    # A result of the wrong form has no picture, and the message says so in words.
+    with suppress(ArithmeticError, LookupError, TypeError, ValueError):
+        for ax, title, result in ((left, "Yours", trial.got), (right, "Expected", trial.expected)):
+            exercise.picture(ax, trial, result)
+            ax.set_title(title, fontsize=11)
+        show("Your result beside the expected one, for the same input.", figure)
+
+
+def explain_answer_cells() -> None:
+    """In a notebook, reply to the two errors that an answer's own cell raises before any check."""
+    shell = _shell()
+    if shell and not shell.custom_exceptions:
+        shell.set_custom_exc((NotImplementedError, NameError), _on_error)
+
+
+def _on_error(
+    shell: Any, kind: type, error: Exception, trace: TracebackType, tb_offset: int | None = None
+) -> None:
+    frame, number = list(traceback.walk_tb(trace))[-1]
+    if frame.f_globals is shell.user_global_ns:
+        line = linecache.getline(frame.f_code.co_filename, number).partition("#")[0].strip()
+        if reply := _reply_to(error, line):
+            with_reply(error, reply)
+    shell.showtraceback((kind, error, trace), running_compiled_code=True)
+
+
+def _reply_to(error: Exception, line: str) -> Reply | None:
+    if isinstance(error, NotImplementedError) and line == _STUB:
+        steps = f"Write your answer, delete the line `{_STUB}` and run the cell again."
+        return Reply(Verdict.UNANSWERED, f"This exercise is waiting for you. {steps}")
+    if isinstance(error, NameError) and (match := re.fullmatch(r"(\w+) *= *([A-Za-z])", line)):
+        with suppress(ValueError):
+            if find_exercise(match[1]).options:
+                advice = f'Put the letter in quotes: `{match[1]} = "{match[2]}"`.'
+                return Reply(Verdict.WRONG, f"{advice} Without them, Python looks for a variable.")
+    return None
