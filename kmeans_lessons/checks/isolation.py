@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import copy
+import functools
 import gc
 import inspect
 import io
@@ -19,6 +20,7 @@ import numpy as np
 from .guard import Stopped
 
 _KEPT_CHARACTERS = 600
+_CACHED = type(functools.cache(abs))
 
 
 class Uncopyable(Stopped):
@@ -68,7 +70,8 @@ class _Copier:
 
     def __init__(self, namespace: dict[str, Any], undo: ExitStack) -> None:
         self._namespace, self._undo = namespace, undo
-        self._memo: dict[int, Any] = {id(namespace): namespace}
+        kept = [namespace, *sys.modules.values()]
+        self._memo: dict[int, Any] = dict(zip(map(id, kept), kept, strict=True))
         self._copied: list[Any] = self._memo.setdefault(id(self._memo), [])
         self._seen: set[int | str] = set()
 
@@ -77,6 +80,10 @@ class _Copier:
             return value
         if isinstance(value, BuiltinMethodType) and value.__self__ is not None:
             return getattr(self.copy(value.__self__, name), value.__name__, value)
+        if isinstance(value, _CACHED):
+            return functools.lru_cache(**value.cache_parameters())(
+                self.copy(value.__wrapped__, name)
+            )
         start, known = len(self._copied), len(self._memo)
         try:
             duplicate = copy.deepcopy(value, self._memo)
@@ -167,7 +174,8 @@ def undisturbed() -> Iterator[None]:
             from IPython.utils.capture import capture_output
 
             stack.enter_context(capture_output(stdout=False, stderr=False))
-        figures = _open_figures()
+        if figures := _open_figures():
+            sys.modules["matplotlib.pyplot"].figure()  # Or the answer would draw on one of those.
         try:
             yield
         finally:

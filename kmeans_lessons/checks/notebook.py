@@ -4,17 +4,17 @@ from __future__ import annotations
 
 import linecache
 import os
-import re
 import sys
 import traceback
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache
 from types import TracebackType
 from typing import Any, TypeVar
 
 from .compare import as_numbers
 from .exercise import Exercise, Trial
-from .registry import find_exercise
+from .registry import all_exercises
 from .reply import CARD_CLASS, Reply, Verdict
 
 _Error = TypeVar("_Error", bound=BaseException)
@@ -56,6 +56,7 @@ def say(reply: Reply) -> None:
 def with_reply(error: _Error, reply: Reply, illustrate: Callable[[], None] | None = None) -> _Error:
     """Make IPython show this reply in place of the error's traceback."""
 
+    @cache  # IPython asks again for its history.
     def render() -> list[str]:
         text = reply.first_paragraph() if _show_card(reply) else reply.text()
         if illustrate and _shell():
@@ -87,7 +88,7 @@ def show_picture(exercise: Exercise, trial: Trial) -> None:
 
 
 def explain_answer_cells() -> None:
-    """In a notebook, reply to the two errors that an answer's own cell raises before any check."""
+    """In a notebook, reply to the errors that an unfinished answer raises before any check."""
     shell = _shell()
     if shell and not shell.custom_exceptions:
         shell.set_custom_exc((NotImplementedError, NameError), _on_error)
@@ -99,18 +100,24 @@ def _on_error(
     frame, number = list(traceback.walk_tb(trace))[-1]
     if frame.f_globals is shell.user_global_ns:
         line = linecache.getline(frame.f_code.co_filename, number).partition("#")[0].strip()
-        if reply := _reply_to(error, line):
+        if reply := _reply_to(error, frame.f_code.co_name, line):
             with_reply(error, reply)
     shell.showtraceback((kind, error, trace), running_compiled_code=True)
 
 
-def _reply_to(error: Exception, line: str) -> Reply | None:
+def _reply_to(error: Exception, function: str, line: str) -> Reply | None:
     if isinstance(error, NotImplementedError) and line == _STUB:
-        steps = f"Write your answer, delete the line `{_STUB}` and run the cell again."
-        return Reply(Verdict.UNANSWERED, f"This exercise is waiting for you. {steps}")
-    if isinstance(error, NameError) and (match := re.fullmatch(r"(\w+) *= *([A-Za-z])", line)):
-        with suppress(ValueError):
-            if find_exercise(match[1]).options:
-                advice = f'Put the letter in quotes: `{match[1]} = "{match[2]}"`.'
-                return Reply(Verdict.WRONG, f"{advice} Without them, Python looks for a variable.")
+        subject, cell = (function, "its") if function.isidentifier() else ("This exercise", "the")
+        steps = f"Write your answer, delete the line `{_STUB}` and run {cell} cell."
+        return Reply(Verdict.UNANSWERED, f"{subject} is not answered yet. {steps}")
+    if not isinstance(error, NameError) or isinstance(error, UnboundLocalError):
+        return None
+    exercises = {exercise.name: exercise for exercise in all_exercises()}
+    if error.name in exercises and line.startswith("check("):
+        steps = "Run the cell above, which holds your answer, and then this one."
+        return Reply(Verdict.UNANSWERED, f"{error.name} has no answer to check yet. {steps}")
+    name, _, letter = (part.strip() for part in line.partition("="))
+    if name in exercises and letter.lower() in exercises[name].options:
+        advice = f'Put the letter in quotes: `{name} = "{letter}"`.'
+        return Reply(Verdict.WRONG, f"{advice} Without them, Python looks for a variable.")
     return None

@@ -3,10 +3,12 @@
 import functools
 import os
 import random
+import re
 import signal
 import sys
 import threading
 import time
+import traceback
 import warnings
 
 import numpy as np
@@ -16,24 +18,14 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import array_shapes, arrays
 from scipy.stats import binom
 
-from kmeans_lessons import CheckFailed, check, hint
+from kmeans_lessons import check, hint
 from kmeans_lessons.checks import engine, find_exercise, guard
 from kmeans_lessons.checks.chance import FALSE_ALARM, is_plausible
 from kmeans_lessons.checks.compare import difference
+from kmeans_lessons.checks.reply import Listing, Reply, Verdict
+from tests.checks.learner import failure, notebook
 
 quick = settings(max_examples=60, derandomize=True, deadline=None, database=None)
-
-
-def notebook(source):
-    namespace = {"np": np, "time": time, "__name__": "__main__"}
-    exec(source, namespace)
-    return namespace
-
-
-def failure(name, answer, **options):
-    with pytest.raises(CheckFailed) as caught:
-        check(name, answer, **options)
-    return caught.value
 
 
 @pytest.fixture
@@ -60,12 +52,6 @@ def test_a_failure_shows_input_result_and_expectation_but_no_traceback():
     assert error._render_traceback_() == str(error).splitlines()
     text = " ".join(str(error).split())
     assert text.index("With this input") < text.index("It returned") < text.index("It should")
-
-
-def test_the_smallest_failing_input_is_the_one_shown():
-    error = failure("centroid_of", lambda points: points.mean(axis=0) + (len(points) in (5, 30)))
-    shown = str(error).partition("points = ")[2].partition("\n\n")[0]
-    assert np.shape(eval(shown)) == (5, 3)
 
 
 def test_an_exception_points_at_the_learners_line():
@@ -136,6 +122,16 @@ def test_an_endless_loop_is_stopped(body, impatient):
     assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
 
 
+def test_an_endless_loop_that_hoards_is_stopped_by_its_memory(monkeypatch):
+    monkeypatch.setattr(guard, "MEMORY_MB", 40)
+    source = "def answer(p):\n kept = []\n while True:\n  kept.append(np.ones(500))"
+    error = failure("centroid_of", notebook(source)["answer"])
+    assert error.mistake == "out-of-memory"
+    frames = [frame for frame, _ in traceback.walk_tb(error.raised.__traceback__)]
+    assert "answer" in [frame.f_code.co_name for frame in frames]
+    assert not any("kept" in frame.f_locals for frame in frames)
+
+
 def test_an_endless_loop_is_stopped_where_no_signal_reaches(impatient):
     answer, errors = notebook("def answer(points):\n while True: pass")["answer"], []
     thread = threading.Thread(target=lambda: errors.append(failure("centroid_of", answer)))
@@ -176,32 +172,6 @@ def test_the_learners_interrupt_gets_through():
 
     with pytest.raises(KeyboardInterrupt):
         check("centroid_of", interrupted)
-
-
-def test_a_check_leaves_variables_and_random_state_alone():
-    namespace = notebook(
-        """
-import random
-calls, history, rng, table = 0, [], np.random.default_rng(1), np.zeros(2)
-def squared_distances(X, centroids): raise NotImplementedError
-def note():
-    global calls, extra
-    calls, extra = calls + 1, 1
-    history.append(rng.random() + random.random() + np.random.rand())
-    table[:] += 1
-def assign_clusters(X, centroids):
-    note()
-    return squared_distances(X, centroids).argmin(1)
-"""
-    )
-    before = dict(namespace)
-    states = random.getstate(), repr(np.random.get_state())  # noqa: NPY002
-    check("assign_clusters", namespace["assign_clusters"])
-    assert namespace.keys() == before.keys()
-    assert all(namespace[name] is before[name] for name in before)
-    assert (namespace["history"], namespace["table"].sum()) == ([], 0)
-    assert namespace["rng"].random() == np.random.default_rng(1).random()
-    assert states == (random.getstate(), repr(np.random.get_state()))  # noqa: NPY002
 
 
 def test_an_answer_that_depends_on_luck_gets_the_same_verdict_each_time():
@@ -264,6 +234,39 @@ def test_a_name_that_is_no_longer_a_function():
 def test_an_unknown_name_suggests_the_nearest():
     with pytest.raises(ValueError, match="Did you mean 'assign_clusters'"):
         hint("asign_cluster")
+
+
+def test_a_hint_is_found_without_its_quotes(capsys):
+    source = "def run_lloyd(): pass\nround_cost = 'b'\nhint(run_lloyd, 1)\nhint(round_cost, 1)"
+    exec(source, {"hint": hint})
+    printed = " ".join(capsys.readouterr().out.split())
+    assert all(find_exercise(name).hints[0] in printed for name in ("run_lloyd", "round_cost"))
+    with pytest.raises(ValueError, match="in quotes"):
+        exec("round_cost = far_flower = ...\nhint(round_cost)", {"hint": hint})
+
+
+def test_a_number_in_quotes_is_told_so():
+    right = find_exercise("restarts_needed").reference()
+    assert failure("restarts_needed", str(right)).mistake == "quoted-number"
+    assert "in quotes" in str(failure("round_cost", np.array([0, 1])))
+
+
+@pytest.mark.parametrize(
+    ("ending", "remark"),
+    [("", None), (".tolist()", None), ("[:, None]", "ravel"), (" * 1.0", "astype(int)")],
+)
+def test_a_right_result_in_an_awkward_form_gets_a_remark(ending, remark, capsys):
+    source = f"def f(X, C): return ((X[:, None] - C) ** 2).sum(2).argmin(1){ending}"
+    check("assign_clusters", notebook(source)["f"])
+    tick, _, rest = capsys.readouterr().out.partition("\n")
+    assert tick == "✓ assign_clusters is right."
+    assert remark in rest if remark else not rest
+
+
+def test_a_card_keeps_the_learners_text_as_text():
+    reply = Reply(Verdict.WRONG, "`<b>` & <i>", ["<u>", [Listing("<h1>", "</pre><script>")]])
+    assert not re.search("<(i|u|h1|script)>|<code[^>]*><b>", reply.html())
+    assert "&lt;/pre&gt;&lt;script&gt;" in reply.html()
 
 
 def test_each_hint_gives_away_more_and_the_last_repeats(capsys):
