@@ -170,11 +170,11 @@ class _Imitations:
         """Each form that agrees with the answer by more than chance, with its score.
 
         The answer must agree on over two thirds of the inputs where the form goes wrong, which
-        leaves room for a second mistake, and may be right on one of them. A yes or no has only one
-        way to be wrong, so there the two must agree on every input.
+        leaves room for a second mistake, and may be right on one of them. A yes, a no or one whole
+        number often agrees by chance, so there the two must agree on every input.
         """
         wrong = [trial for trial in trials if not trial.is_right]
-        is_yes_or_no = isinstance(wrong[0].got, bool | np.bool_)
+        is_coarse = isinstance(wrong[0].expected, int | np.integer | np.bool_)
         for form in count():
             if not any(len(self.results(trial)) > form for trial in wrong[:3]):
                 return
@@ -188,7 +188,7 @@ class _Imitations:
                     break
             else:
                 is_exact = agreed == len(wrong) and not differed
-                if is_exact or (agreed > 2 * differed and not is_yes_or_no):
+                if is_exact or (agreed > 2 * differed and not is_coarse):
                     shows = lambda trial, form=form: self.compare(form, trial)  # noqa: E731
                     yield (agreed, -differed), Diagnosis(self.mistake, shows, is_exact)
 

@@ -137,6 +137,7 @@ def _of_numbers(got: Array, right: Array) -> Iterator[tuple[str, Any]]:
 
     place = np.abs(right).argmax()
     factor, offset = got.flat[place] / right.flat[place], got.flat[place] - right.flat[place]
+    yield "is 0", not got.any()
     yield "has the opposite sign", matches(-right)
     yield f"is {factor:z.4g} times the right one", matches(right * factor)
     direction = "large" if offset > 0 else "small"

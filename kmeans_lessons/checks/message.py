@@ -115,12 +115,14 @@ def wrong(exercise: Exercise, evidence: Evidence, namespace: dict[str, Any]) -> 
 
 def _leads(exercise: Exercise, evidence: Evidence) -> Iterator[str]:
     diagnosis, variables = evidence.diagnosis, evidence.variables
-    if variables.from_notebook and not (diagnosis.is_exact and not variables.replace_inputs):
+    if variables.replace_inputs or (variables.from_notebook and not diagnosis.is_exact):
         yield f"It uses the notebook's {_listed(list(variables.from_notebook))}."
+    if diagnosis.is_exact:
+        return
     if variables.unused:
         plural = "s" * (len(variables.unused) > 1)
         yield f"It never reads its parameter{plural} {_listed(variables.unused)}."
-    if diagnosis.is_exact or any(isinstance(trial.error, Stopped) for trial in evidence.trials):
+    if any(isinstance(trial.error, Stopped) for trial in evidence.trials):
         return
     failed = [trial for trial in evidence.trials if trial.problem]
     trait, tried = input_lead(exercise, evidence.trials, evidence.further), len(evidence.trials)
@@ -131,8 +133,8 @@ def _leads(exercise: Exercise, evidence: Evidence) -> Iterator[str]:
     if diagnosis.mistake and diagnosis.mistake.like:
         if unexplained := sum(not diagnosis.shows(trial) for trial in failed):
             yield f"On {unexplained} of the inputs it goes wrong in some other way."
-    elif not diagnosis.mistake and (lead := result_lead(exercise, failed, evidence.further)):
-        yield lead
+    elif not (diagnosis.mistake or evidence.shown.error):
+        yield from filter(None, [result_lead(exercise, failed, evidence.further)])
 
 
 def _listed(names: Sequence[str]) -> str:
