@@ -38,7 +38,12 @@ for mistake, answer in [
     ("end-of-range", lambda ks, J: ks[np.argmin(depths(ks, J))]),
     ("end-of-range", lambda ks, J: ks[np.argmin(J)]),
     ("borrowed", lambda ks, J: kmeans_lessons.elbow(ks, J)),
-    (None, lambda ks, J: ks[1 + np.argmax(np.diff(J, 2))]),
+    ("depth-for-k", lambda ks, J: J[np.argmax(depths(ks, J))]),
+    ("sharpest-turn", lambda ks, J: ks[1 + np.argmax(np.diff(J, 2))]),
+    (None, lambda ks, J: ks[depths(ks, J) > 1e-9][-1]),
+    (None, lambda ks, J: ks[np.argmax((J[-1] - J[0]) * ks / ks[-1] - J)]),
+    (None, lambda ks, J: ks[np.argmax((J[-1] - J[0]) * (ks - 1) / (ks[-1] - 1) - J)]),
+    (None, lambda ks, J: ks[np.argmax((J[-1] - J[0]) // (ks[-1] - ks[0]) * ks - J)]),
 ]:
     wrong("deepest_bend", mistake, answer)
 
@@ -116,11 +121,11 @@ def expanded_and_one_hot(X, labels):
 
 @right("silhouette_values")
 def with_pandas(X, labels):
-    D = pd.DataFrame(squareform(pdist(X))).mask(np.eye(len(X), dtype=bool))
-    means = D.groupby(labels).mean()
-    a = pd.Series([means.loc[label, i] for i, label in enumerate(labels)])
-    b = pd.Series([means[i].drop(label).min() for i, label in enumerate(labels)])
-    return ((b - a) / np.maximum(a, b)).fillna(0).astype("float32")
+    D = pd.DataFrame(squareform(pdist(X)) + np.diag(np.full(len(X), np.nan)))
+    means = D.groupby(labels).mean().to_numpy().T
+    own = labels[:, None] == np.unique(labels)
+    a, b = means[own], np.where(own, np.inf, means).min(1)
+    return pd.Series((b - a) / np.maximum(a, b)).fillna(0).astype("float32")
 
 
 def to_centroid(x, points, distance):
@@ -155,6 +160,9 @@ for mistake, answer in [
     ("squared-distances", by_point(distance=lambda A, B: cdist(A, B, "sqeuclidean"))),
     ("manhattan", by_point(distance=lambda A, B: cdist(A, B, "cityblock"))),
     ("farthest-cluster", by_point(b=lambda x, others, d: max(d([x], o).mean() for o in others))),
+    ("one-other-cluster", by_point(b=lambda x, others, d: d([x], others[-1]).mean())),
+    ("brackets-missing", by_point(score=lambda a, b: b - a / max(a, b))),
+    ("integer-array", lambda X, L: usual(X, L).astype(X.dtype)),
     ("own-cluster-in-b", with_own_cluster),
     ("sign-flipped", by_point(score=lambda a, b: (a - b) / max(a, b))),
     ("wrong-denominator", by_point(score=lambda a, b: 1 - a / b)),
@@ -183,6 +191,9 @@ for mistake, answer in [
 
 right("nearest_yet_negative", [[-6.5], np.array([0, 10])])
 right("nearest_yet_negative", ((0, 1, 9, 10), (15.5, 16)))
+right("nearest_yet_negative", ({0, 10}, [15.00001]))
+wrong("nearest_yet_negative", None, ([[0, 0], [10, 10]], [[16, 16]]))
+wrong("nearest_yet_negative", None, (["0", "10"], ["16"]))
 wrong("nearest_yet_negative", "not-nearest", ([0, 10], [11, 12]))
 wrong("nearest_yet_negative", "not-nearest", ([0, 10], [15]))
 wrong("nearest_yet_negative", "none-negative", ([0, 10], [20]))
@@ -220,7 +231,30 @@ def from_the_total(X, labels):
     return [index(X.var(0).sum() * len(X) - J, J, len(X), len(set(labels)))]
 
 
+def by_cluster(
+    count=lambda labels: labels.max() + 1,
+    centre=lambda points: points.mean(0),
+    spread=np.sum,
+):
+    """The usual loop, with any of its parts replaced."""
+
+    def answer(X, labels):
+        clusters = [X[labels == j] for j in range(count(labels))]
+        B = sum(len(each) * np.sum((centre(each) - X.mean(0)) ** 2) for each in clusters)
+        J = sum(spread((each - centre(each)) ** 2) for each in clusters)
+        return index(B, J, len(X), count(labels))
+
+    return answer
+
+
+right("calinski_harabasz_index", by_cluster())
+
 for mistake, answer in [
+    ("last-skipped", by_cluster(count=np.max)),
+    ("mean-without-axis", by_cluster(centre=np.mean)),
+    ("mean-without-axis", with_between(lambda X, C, sizes: sizes @ ((C - X.mean()) ** 2).sum(1))),
+    ("integer-array", by_cluster(centre=lambda points: points.mean(0).astype(points.dtype))),
+    ("mean-for-sum", by_cluster(spread=np.mean)),
     ("sizes-left-out", with_between(lambda X, C, sizes: ((C - X.mean(0)) ** 2).sum())),
     ("mean-of-centroids", with_between(lambda X, C, sizes: sizes @ ((C - C.mean(0)) ** 2).sum(1))),
     ("total-for-between", with_between(lambda X, C, sizes: ((X - X.mean(0)) ** 2).sum())),
@@ -240,19 +274,41 @@ def column_by_column(X, rng):
     return pd.DataFrame({j: rng.uniform(min(x), max(x), len(x)) for j, x in enumerate(X.T)})
 
 
+@right("noise_like")
+def in_place_of_a_copy(X, rng):
+    noise, (child,) = X.astype(np.float32), rng.spawn(1)
+    for j, column in enumerate(X.T):
+        noise[:, j] = child.uniform(column.min(), column.max(), len(X))
+    return noise
+
+
+def in_box(X, rng):
+    return rng.uniform(X.min(0), X.max(0), X.shape)
+
+
+def evenly_spaced(X, rng):
+    return rng.permuted(np.linspace(X.min(0), X.max(0), len(X)), axis=0)
+
+
 for mistake, answer in [
+    ("rng-ignored", lambda X, rng: in_box(X, np.random)),
+    ("rng-ignored", lambda X, rng: in_box(X, np.random.default_rng())),
+    ("rng-ignored", lambda X, rng: in_box(X, np.random.default_rng(0))),
+    ("no-return", lambda X, rng: None),
+    ("one-end-shared", lambda X, rng: rng.uniform(X.min(0), X.max(), size=X.shape)),
+    ("one-range", lambda X, rng: np.array([rng.uniform(X.min(), X.max(), len(X)) for _ in X.T]).T),
+    (None, evenly_spaced),
+    (None, lambda X, rng: rng.uniform(*np.percentile(X, [5, 95], axis=0), X.shape)),
+    (None, lambda X, rng: X.mean(0) + np.ptp(X, axis=0) * rng.uniform(-0.5, 0.5, X.shape)),
+    ("largest-for-width", lambda X, rng: X.min(0) + rng.random(X.shape) * X.max(0)),
     ("one-range", lambda X, rng: rng.uniform(X.min(), X.max(), size=X.shape)),
     ("unit-box", lambda X, rng: rng.random(X.shape)),
     ("values-reused", lambda X, rng: rng.permuted(X, axis=0)),
+    ("values-reused", lambda X, rng: rng.uniform(X.min(0), X.min(0), X.shape)),
     ("one-point", lambda X, rng: rng.uniform(X.min(0), X.max(0))),
-    (None, lambda X, rng: rng.normal(X.mean(0), X.std(0), X.shape)),
-    (None, lambda X, rng: rng.random(X.shape) * np.ptp(X, axis=0)),
+    ("bell-shaped", lambda X, rng: rng.normal(X.mean(0), X.std(0), X.shape)),
+    ("not-shifted", lambda X, rng: rng.random(X.shape) * np.ptp(X, axis=0)),
     ("one-draw-per-point", lambda X, rng: X.min(0) + rng.random((len(X), 1)) * np.ptp(X, axis=0)),
-    (None, lambda X, rng: rng.uniform(X.min(0), X.max(0), X.shape).astype(X.dtype)),
+    ("whole-numbers", lambda X, rng: in_box(X, rng).astype(X.dtype)),
 ]:
     wrong("noise_like", mistake, answer)
-
-
-@wrong("noise_like", "largest-for-width")
-def largest_for_width(X, rng):
-    return X.min(0) + rng.random(X.shape) * X.max(0)

@@ -4,10 +4,11 @@ from __future__ import annotations
 
 import numpy as np
 
-from ...exercise import Exercise, Mistake, Trial
-from ...geometry import Array, has_ties, means, nearest
+from ...compare import as_numbers
+from ...exercise import Exercise, Trial
+from ...geometry import Array, means, squared
 from ...questions import choice
-from .silhouette import silhouettes
+from .silhouette_values import silhouettes
 
 fair_comparison = choice(
     "fair_comparison",
@@ -29,13 +30,14 @@ fair_comparison = choice(
 
 
 def _clustering(trial: Trial) -> tuple[Array, Array]:
-    first, second = (np.array(list(group), dtype=float).reshape(-1, 1) for group in trial.got)
-    return np.vstack([first, second]), np.repeat([0, 1], [len(first), len(second)])
+    first, second = (np.asarray(as_numbers(list(group), 1)) for group in trial.got)
+    return np.c_[np.concatenate([first, second])], np.repeat([0, 1], [len(first), len(second)])
 
 
 def _is_at_rest(X: Array, labels: Array) -> bool:
-    centroids = means(X, labels, X[:2])
-    return np.array_equal(nearest(X, centroids), labels) and not has_ties(X, centroids)
+    """Whether each point is nearer to its own mean than to the other, by more than rounding."""
+    table, points = squared(X, means(X, labels, X[:2])), np.arange(len(X))
+    return bool(np.all(table[points, labels] < table[points, 1 - labels] * (1 - 1e-11)))
 
 
 def _is_well_formed(trial: Trial) -> bool:
@@ -43,7 +45,7 @@ def _is_well_formed(trial: Trial) -> bool:
         X, labels = _clustering(trial)
     except (TypeError, ValueError):
         return False
-    return len(set(labels)) == 2 and bool(np.isfinite(X).all())
+    return X.shape[1] == 1 and len(set(labels)) == 2 and bool(np.isfinite(X).all())
 
 
 def _judge_counterexample(trial: Trial) -> str | None:
@@ -66,21 +68,22 @@ nearest_yet_negative = Exercise(
         "Take 0 and 10 as one cluster. The point at 10 is 5 from its centroid, and its a is 10. "
         "Put the other cluster at a distance between those two.",
     ),
-    mistakes=[
-        Mistake(
-            "not-nearest",
-            "One of your points is at least as near to the other cluster's mean as to its own, "
-            "so k-means could move it. Shift the clusters a little further apart.",
-            when=lambda t: _is_well_formed(t) and not _is_at_rest(*_clustering(t)),
-        ),
-        Mistake(
-            "none-negative",
-            "Every point is with its nearest centroid, but no silhouette is below 0. Widen one "
-            "cluster, or bring the other closer.",
-            when=_is_well_formed,
-        ),
-    ],
 )
+
+
+@nearest_yet_negative.symptom
+def not_nearest(trial: Trial) -> bool:
+    """One of your points is at least as near to the other cluster's mean as to its own, so k-means
+    could move it. Shift the clusters further apart."""
+    return _is_well_formed(trial) and not _is_at_rest(*_clustering(trial))
+
+
+@nearest_yet_negative.symptom
+def none_negative(trial: Trial) -> bool:
+    """Every point is with its nearest centroid, but no silhouette is below 0. Widen one cluster, or
+    bring the other closer."""
+    return _is_well_formed(trial) and _is_at_rest(*_clustering(trial))
+
 
 survey_verdict = choice(
     "survey_verdict",
