@@ -1,6 +1,7 @@
 """Model-written answers to the exercises of lesson 5."""
 
 from collections import Counter
+from functools import reduce
 from itertools import permutations
 
 import numpy as np
@@ -8,6 +9,7 @@ import pandas as pd
 from scipy.optimize import linear_sum_assignment
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans, MiniBatchKMeans
+from sklearn.metrics import confusion_matrix
 
 import kmeans_lessons
 from tests.checks.bank import right, unanswered, wrong
@@ -55,7 +57,19 @@ def from_the_course(X, k, size):
     return kmeans_lessons.MiniBatchKMeans(k, batch_size=size).fit(X)
 
 
+model = MiniBatchKMeans(2, batch_size=100, random_state=0).fit(np.eye(3))
+
+
+@wrong("kmeans_clustering", "notebook-variable")
+def returns_the_lessons_model(data, n_clusters, batch_size):
+    km = built(n_clusters, batch_size)
+    km.fit(data)
+    return model
+
+
 for mistake, answer in [
+    (None, lambda X, k, b: built(k, b).fit(X, batch_size=b) if b else KMeans(k).fit(X)),
+    (None, lambda X, k, b: built(k, b).fit(X) if b else print(end="")[0]),
     ("always-kmeans", lambda X, k, b: KMeans(k).fit(X)),
     ("always-kmeans", lambda X, k, b: KMeans()),
     ("always-minibatch", lambda X, k, b: MiniBatchKMeans(k, batch_size=b).fit(X)),
@@ -71,7 +85,7 @@ for mistake, answer in [
     ("labels-returned", lambda X, k, b: built(k, b).fit_predict(X)),
     ("labels-returned", lambda X, k, b: built(k, b).fit(X).labels_.tolist()),
     ("not-the-model", lambda X, k, b: built(k, b).fit(X).cluster_centers_),
-    ("not-the-model", lambda X, k, b: (model := built(k, b).fit(X), model.labels_)),
+    ("not-the-model", lambda X, k, b: (km := built(k, b).fit(X), km.labels_)),
     ("not-fitted", lambda X, k, b: built(k, b)),
     ("not-fitted", lambda X, k, b: built(k, b) if b else KMeans(k).fit(X)),
     ("n-clusters-not-passed", lambda X, k, b: built(3, b).fit(X)),
@@ -104,7 +118,12 @@ for mistake, answer in [
     ("old-count", lambda c, v, P: c + (P - c).sum(0) / v),
     ("batch-as-one-point", lambda c, v, P: (v * c + P.mean(0)) / (v + 1)),
     ("sum-without-axis", lambda c, v, P: (v * c + np.sum(P)) / (v + len(P))),
-    (None, lambda c, v, P: (c + P.sum(0)) / (v + len(P))),
+    ("old-sum-lost", lambda c, v, P: (c + P.sum(0)) / (v + len(P))),
+    ("count-not-raised", lambda c, v, P: reduce(lambda c, x: (v * c + x) / (v + 1), P, c)),
+    ("entries-counted", lambda c, v, P: (v * c + P.sum(0)) / (v + P.size)),
+    ("sum-and-count-differ", lambda c, v, P: (v * c + P.mean(0)) / (v + len(P))),
+    ("brackets-missing", lambda c, v, P: v * c + P.sum(0) / (v + len(P))),
+    (None, lambda c, v, P: (max(v, 1) * c + P.sum(0)) / (max(v, 1) + len(P))),
 ]:
     wrong("absorb_points", mistake, answer)
 
@@ -182,8 +201,20 @@ def with_partial_fit(batch, centroids, counts):
     return model.cluster_centers_, counts
 
 
+@wrong("minibatch_step", "assigned-while-moving")
+def assigns_for_each_centroid(batch, centroids, counts):
+    for j in range(len(centroids)):
+        if len(won := batch[labels_of(batch, centroids) == j]):
+            centroids[j], counts[j] = running(centroids[j], counts[j], won), counts[j] + len(won)
+    return centroids, counts
+
+
 step = by_cluster()
 for mistake, answer in [
+    ("integer-array", by_cluster(lambda c, v, P: running(c, v, P).astype(P.dtype))),
+    ("integer-array", by_cluster(lambda c, v, P: (v * c + P.sum(0)) // (v + len(P)))),
+    ("integer-array", lambda B, C, v: step(B, C.astype(B.dtype), v)),
+    (None, lambda B, C, v: step(B.squeeze(0) if len(B) == 1 else B, C, v)),
     ("counts-reset", lambda B, C, v: by_point(lambda v: 1 / (v + 1))(B, C, np.zeros(len(C)))),
     ("counts-reset", by_cluster(count=lambda v, m: m)),
     ("counts-reset", by_cluster(lambda c, v, P: P.mean(0), lambda v, m: m)),
@@ -256,6 +287,18 @@ def by_size(item):
     return -item[1], item[0]
 
 
+@wrong("matched_share", "paired-backwards")
+def renumbers_the_wrong_side(first, second, k):
+    _, columns = linear_sum_assignment(confusion_matrix(first, second, labels=range(k)), True)
+    return np.mean(columns[second] == first)
+
+
+@wrong("matched_share", None)
+def unused_numbers_dropped(first, second, k):
+    _, columns = linear_sum_assignment(crosstab(first, second), maximize=True)
+    return np.mean(columns[first] == second)
+
+
 @wrong("matched_share", "repeats-lost")
 def indexed_add(first, second, k):
     table = np.zeros((k, k))
@@ -269,7 +312,7 @@ for mistake, answer in [
     ("many-to-one", lambda a, b, k: crosstab(a, b).max(axis=1).sum() / len(a)),
     ("not-a-share", lambda a, b, k: paired(crosstab(a, b))),
     ("frame-indexed", lambda a, b, k: paired(pd.crosstab(a, b)) / len(a)),
-    (None, lambda a, b, k: paired(crosstab(a, b)) / k),
+    ("wrong-divisor", lambda a, b, k: paired(crosstab(a, b)) / k),
 ]:
     wrong("matched_share", mistake, answer)
 
@@ -294,7 +337,53 @@ def point_by_point(chunks, centroids):
     return np.mean([min(((x - centroids) ** 2).sum(1)) for chunk in chunks for x in chunk])
 
 
+@right("streamed_error")
+def keeps_only_the_errors(chunks, centroids):
+    tables = [pd.DataFrame(cdist(pd.DataFrame(chunk), centroids) ** 2) for chunk in chunks]
+    return pd.concat(tables).min(axis=1).mean()
+
+
+@right("streamed_error")
+def leaves_garbage(chunks, centroids):
+    totals = np.zeros(2)
+    for chunk in chunks:
+        cycle = [chunk]
+        cycle.append(cycle)
+        totals += errors(chunk, centroids).sum(), len(chunk)
+    return totals[0] / totals[1]
+
+
+@wrong("streamed_error", "nothing-added")
+def counts_first(chunks, centroids):
+    n = sum(map(len, chunks))
+    return sum(errors(chunk, centroids).sum() for chunk in chunks) / n
+
+
+def with_totals(error=lambda chunk, C: errors(chunk, C).sum(), size=len, kept=(1, 1)):
+    """The usual loop. A 0 in ``kept`` overwrites the total or the count, in place of adding."""
+
+    def answer(chunks, centroids):
+        total = n = 0
+        for chunk in chunks:
+            total, n = kept[0] * total + error(chunk, centroids), kept[1] * n + size(chunk)
+        return total / n
+
+    return answer
+
+
 for mistake, answer in [
+    ("entries-counted", with_totals(size=np.size)),
+    ("chunks-counted", with_totals(size=lambda chunk: 1)),
+    ("total-overwritten", with_totals(kept=(0, 1))),
+    ("count-overwritten", with_totals(kept=(1, 0))),
+    ("means-added", with_totals(lambda chunk, C: errors(chunk, C).mean())),
+    ("not-nearest", with_totals(lambda chunk, C: (cdist(chunk, C).min(0) ** 2).sum())),
+    ("stream-as-list", lambda chunks, C: sum(errors(c, C).sum() for c in chunks) / len(chunks)),
+    (
+        "chunks-kept",
+        lambda chunks, C: errors(reduce(lambda *two: np.vstack(two), chunks), C).mean(),
+    ),
+    ("chunks-kept", lambda chunks, C: errors([x for c in chunks for x in c.tolist()], C).mean()),
     ("mean-of-means", lambda chunks, C: np.mean([errors(chunk, C).mean() for chunk in chunks])),
     ("not-per-point", lambda chunks, C: sum(errors(chunk, C).sum() for chunk in chunks)),
     ("one-chunk", lambda chunks, C: errors(next(chunks), C).mean()),
@@ -307,23 +396,3 @@ for mistake, answer in [
 right("sorted_file", "B")
 for letter in "acd":
     wrong("sorted_file", f"option-{letter}", letter)
-
-
-@wrong("absorb_points", "sum-and-count-differ")
-def sum_and_count_differ(mean, count, points):
-    return (count * mean + points.mean(axis=0)) / (count + len(points))
-
-
-@wrong("streamed_error", "entries-counted")
-def entries_counted(chunks, centroids):
-    parts = [((cdist(c, centroids).min(1) ** 2).sum(), c.size) for c in chunks]
-    return np.divide(*np.sum(parts, axis=0))
-
-
-@wrong("streamed_error", "total-overwritten")
-def total_overwritten(chunks, centroids):
-    n = 0
-    for chunk in chunks:
-        total = (cdist(chunk, centroids).min(1) ** 2).sum()
-        n += len(chunk)
-    return total / n

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...compare import as_numbers
-from ...exercise import Exercise, Mistake, Trial
+from ...exercise import Exercise, Trial
 from ...questions import choice
 
 POINTS = [0, 1, 2, 10, 11, 12]
@@ -44,32 +44,36 @@ starving_order = Exercise(
         "Lure the right centroid to the left before the high points arrive. Which of the three "
         "low points can it win from where it starts?",
     ),
-    mistakes=[
-        Mistake(
-            "other-points",
-            "Use each of the six points exactly once. Only their order is yours to choose.",
-            when=lambda t: sorted(_order(t)) != POINTS,
-        ),
-        Mistake(
-            "first-point-lost",
-            "Your very first point is nearer to the left centroid. Begin with one that the right "
-            "centroid wins.",
-            when=lambda t: _first_won_by_left(_order(t)) == 0,
-        ),
-        Mistake(
-            "first-point-high",
-            "Your first point takes the right centroid far to the right, which leaves the low "
-            "points to the left one.",
-            when=lambda t: _order(t)[0] > START[1],
-        ),
-        Mistake(
-            "pulled-away",
-            "The right centroid begins well, but high points pull it away before it has won all "
-            "the low ones.",
-            when=lambda t: bool(_first_won_by_left(_order(t))),
-        ),
-    ],
 )
+
+
+@starving_order.symptom
+def other_points(trial: Trial) -> bool:
+    """Give a list that holds each of the six points exactly once. Only their order is yours to
+    choose."""
+    return sorted(_order(trial)) != POINTS
+
+
+@starving_order.symptom
+def first_point_lost(trial: Trial) -> bool:
+    """Your very first point is nearer to the left centroid. Begin with one that the right centroid
+    wins."""
+    return _first_won_by_left(_order(trial)) == 0
+
+
+@starving_order.symptom
+def first_point_high(trial: Trial) -> bool:
+    """Your first point takes the right centroid far to the right, which leaves the low points to
+    the left one."""
+    return _order(trial)[0] > START[1]
+
+
+@starving_order.symptom
+def pulled_away(trial: Trial) -> bool:
+    """The right centroid begins well, but is pulled away to the right before it has won all the low
+    points."""
+    return bool(_first_won_by_left(_order(trial)))
+
 
 sorted_file = choice(
     "sorted_file",
