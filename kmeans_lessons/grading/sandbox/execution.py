@@ -8,6 +8,7 @@ from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from kmeans_lessons.course.assignment import Part
+from kmeans_lessons.course.statements import names_bound, source_of, split_statements
 from kmeans_lessons.grading.sandbox import verdicts
 from kmeans_lessons.grading.sandbox.launchers import Launcher
 from kmeans_lessons.grading.sandbox.outcomes import Outcome, Result, Status
@@ -15,7 +16,6 @@ from kmeans_lessons.grading.sandbox.session import Killed, Session, Stopped, Tam
 from kmeans_lessons.grading.sandbox.verdicts import Reply
 from kmeans_lessons.grading.submission.answers import Submission
 from kmeans_lessons.grading.submission.program import Code, Step, Test
-from kmeans_lessons.grading.submission.statements import names_bound, source_of, split_statements
 
 _SPARE_TURNS = 3
 _MOST_STOPS = 60

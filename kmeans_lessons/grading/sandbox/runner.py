@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TypeVar
 
 from kmeans_lessons.course.assignment import Assignment
+from kmeans_lessons.course.statements import source_of, split_statements
 from kmeans_lessons.grading.sandbox import confine
 from kmeans_lessons.grading.sandbox.execution import execute
 from kmeans_lessons.grading.sandbox.launchers import ForkLauncher, Launcher, SpawnLauncher
@@ -21,7 +22,6 @@ from kmeans_lessons.grading.sandbox.outcomes import (
 )
 from kmeans_lessons.grading.sandbox.session import Session, Stopped, Tampered
 from kmeans_lessons.grading.submission.answers import Submission
-from kmeans_lessons.grading.submission.statements import source_of, split_statements
 
 Key = TypeVar("Key")
 

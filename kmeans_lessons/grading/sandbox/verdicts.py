@@ -11,10 +11,10 @@ from dataclasses import replace
 from typing import Any
 
 from kmeans_lessons.course.assignment import Part
+from kmeans_lessons.course.statements import names_bound
 from kmeans_lessons.grading.sandbox.outcomes import Limits, Outcome, Status
 from kmeans_lessons.grading.sandbox.session import memory_breach
 from kmeans_lessons.grading.submission.program import Code, Test
-from kmeans_lessons.grading.submission.statements import names_bound
 
 Reply = Mapping[str, Any]
 

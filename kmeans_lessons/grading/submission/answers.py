@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role, digest
+from kmeans_lessons.course.statements import names_bound, source_of, split_statements
 from kmeans_lessons.grading.submission.matching import (
     Matched,
     answer_names,
@@ -23,7 +24,6 @@ from kmeans_lessons.grading.submission.program import (
     with_needed_teaching,
 )
 from kmeans_lessons.grading.submission.reading import Cell, Notebook
-from kmeans_lessons.grading.submission.statements import names_bound, source_of, split_statements
 from kmeans_lessons.grading.submission.written import find_written, new_lines
 
 _INTO_THE_CHECKER = re.compile(

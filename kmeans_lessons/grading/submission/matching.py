@@ -11,14 +11,14 @@ from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
-from kmeans_lessons.course.work import cells_fingerprint
-from kmeans_lessons.grading.submission.reading import Cell, Notebook
-from kmeans_lessons.grading.submission.statements import (
+from kmeans_lessons.course.statements import (
     Statement,
     names_bound,
     names_read,
     split_statements,
 )
+from kmeans_lessons.course.work import cells_fingerprint
+from kmeans_lessons.grading.submission.reading import Cell, Notebook
 
 _CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)

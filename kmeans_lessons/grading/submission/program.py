@@ -11,15 +11,15 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Part, Role
-from kmeans_lessons.grading.submission.matching import Matched, answer_names, lesson_statements
-from kmeans_lessons.grading.submission.reading import Cell
-from kmeans_lessons.grading.submission.statements import (
+from kmeans_lessons.course.statements import (
     Statement,
     names_bound,
     names_read,
     source_of,
     split_statements,
 )
+from kmeans_lessons.grading.submission.matching import Matched, answer_names, lesson_statements
+from kmeans_lessons.grading.submission.reading import Cell
 
 # Through these, code can reach a variable or an earlier result without naming it.
 _REACHES_ANYTHING = re.compile(r"eval|exec|globals|locals|vars|get_ipython|In|Out|_+|_i?\d+|_oh")

@@ -10,7 +10,7 @@ import re
 import textwrap
 from collections.abc import Iterator
 
-from kmeans_lessons.grading.submission.statements import Statement, split_statements
+from kmeans_lessons.course.statements import Statement, split_statements
 
 _MARKER = re.compile(r"^# ?(?:In ?\[[ \d*]*\]:?|%%(?: .*)?) *$", re.MULTILINE)
 _COLAB_MAGIC = re.compile(

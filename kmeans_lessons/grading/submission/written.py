@@ -8,8 +8,8 @@ import re
 from functools import lru_cache
 
 from kmeans_lessons.course.assignment import Assignment, LessonCell, Role
+from kmeans_lessons.course.statements import names_bound
 from kmeans_lessons.grading.submission.matching import Matched, answer_names
-from kmeans_lessons.grading.submission.statements import names_bound
 
 
 def find_written(
