@@ -4,6 +4,7 @@ In solutions/ every output must match the stored one. In notebooks/ nothing is c
 only error allowed is the NotImplementedError of an exercise that is still blank.
 """
 
+import functools
 import shutil
 import tempfile
 from pathlib import Path
@@ -41,6 +42,10 @@ def pytest_runtest_call(item):
         result = yield
         allow_only_blank_answers(item)
         return result
+    if any("image/png" in output.get("data", {}) for output in item.cell.outputs):
+        # A picture's HTML form is the picture again, and is not stored. Plain text is compared.
+        skipped = (*item.parent.skip_compare, "text/html")
+        item.compare_outputs = functools.partial(item.compare_outputs, skip_compare=skipped)
     if item.options["check"] and item.cell.execution_count is None and item.cell.source.strip():
         item.raise_cell_error("No output is stored to compare with. Run `make outputs`.")
     return (yield)

@@ -18,14 +18,12 @@ from nbgrader.utils import is_grade, is_solution
 from traitlets.config import Config
 from traitlets.utils.importstring import import_item
 
+from ..visuals.style import picture_forms
 from .config import CONFIG_FILE, SAVE_TO_GRADEBOOK
 from .lessons import Lesson
-from .work import stamp_notebook
-
-STILL_TAG = "still"
+from .work import STILL_TAG, TRACES_OF_A_RUN, stamp_notebook
 
 _KERNEL = {"display_name": "Python 3 (ipykernel)", "language": "python", "name": "python3"}
-_TRACES_OF_A_RUN = ("collapsed", "execution", "ExecuteTime", "scrolled", "trusted", "vscode")
 
 
 def learner_copy(lesson: Lesson, config: Config) -> NotebookNode:
@@ -64,7 +62,7 @@ def tidy_metadata(notebook: NotebookNode) -> None:
         {"kernelspec": _KERNEL, "language_info": {"name": "python"}}
     )
     for cell in notebook.cells:
-        for key in _TRACES_OF_A_RUN:
+        for key in TRACES_OF_A_RUN:
             cell.metadata.pop(key, None)
 
 
@@ -88,6 +86,9 @@ class ClearOutputButStills(ClearOutput):
     ) -> tuple[NotebookNode, dict]:
         pictures = still_pictures(cell)
         cell, resources = super().preprocess_cell(cell, resources, cell_index)
+        for picture in pictures:
+            if alt := picture.metadata.get("image/png", {}).get("alt"):
+                picture.data.update(picture_forms(picture.data["image/png"], alt))
         if pictures:
             # JupyterLab shows a count of 0 as "not run"; nbval rejects outputs with no count.
             cell.outputs, cell.execution_count = pictures, 0

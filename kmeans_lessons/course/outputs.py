@@ -71,7 +71,7 @@ def _run(lesson: Lesson, notebook: NotebookNode) -> None:
 
 
 def _lasting_outputs(lesson: Lesson, cell: NotebookNode) -> list[NotebookNode]:
-    """A cell's outputs, without widget ids or the chance breaks between pieces of printed text."""
+    """A cell's outputs, without widget ids, a picture's HTML form or chance breaks in text."""
     outputs: list[NotebookNode] = []
     for output in cell.outputs:
         if output.get("name") == "stderr":
@@ -80,6 +80,8 @@ def _lasting_outputs(lesson: Lesson, cell: NotebookNode) -> list[NotebookNode]:
                 f"{cell.source}\n\n{output.text}"
             )
         output.get("data", {}).pop(_WIDGET_VIEW, None)
+        if "image/png" in output.get("data", {}):
+            output.data.pop("text/html", None)
         if outputs and output.output_type == outputs[-1].output_type == "stream":
             outputs[-1].text += output.text
         else:

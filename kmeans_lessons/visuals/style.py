@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import base64
+import html
 import io
 from typing import TYPE_CHECKING, Any
 
@@ -69,6 +70,12 @@ def as_png(figure: Figure) -> str:
     return base64.b64encode(buffer.getvalue()).decode()
 
 
+def picture_forms(png: str, alt: str) -> dict[str, str]:
+    """A picture's forms in a notebook. JupyterLab gives alt text only to the one in HTML."""
+    tag = f'<img alt="{html.escape(alt)}" src="data:image/png;base64,{png}">'
+    return {"image/png": png, "text/html": tag, "text/plain": "<Figure>"}
+
+
 def show(caption: str, figure: Figure | None = None, *, alt: str = "") -> None:
     """Show a figure (by default the current one) with a caption, which is the default alt text."""
     from IPython.display import display
@@ -78,6 +85,6 @@ def show(caption: str, figure: Figure | None = None, *, alt: str = "") -> None:
 
         figure = plt.gcf()
         plt.close(figure)
-    picture = {"image/png": as_png(figure), "text/plain": "<Figure>"}
-    display(picture, metadata={"image/png": {"alt": alt or caption}}, raw=True)
+    alt = alt or caption
+    display(picture_forms(as_png(figure), alt), metadata={"image/png": {"alt": alt}}, raw=True)
     display({"text/markdown": f"*{caption}*", "text/plain": caption}, raw=True)

@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from bs4 import BeautifulSoup
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from matplotlib.figure import Figure
@@ -81,10 +82,12 @@ def test_outcomes_are_ranked(ax):
 def test_a_caption_is_also_the_alt_text(ax, monkeypatch):
     shown = []
     monkeypatch.setattr("IPython.display.display", lambda *a, **k: shown.append((a[0], k)))
-    show("Nothing yet.", ax.figure)
-    assert (
-        shown[0][1]["metadata"]["image/png"]["alt"] == shown[1][0]["text/plain"] == "Nothing yet."
-    )
+    caption = 'Nothing "yet" & k < 3.'
+    show(caption, ax.figure)
+    (picture, options), (text, _) = shown
+    image = BeautifulSoup(picture["text/html"], "html.parser").img
+    assert image["alt"] == options["metadata"]["image/png"]["alt"] == text["text/plain"] == caption
+    assert image["src"] == f"data:image/png;base64,{picture['image/png']}"
 
 
 @pytest.mark.parametrize(

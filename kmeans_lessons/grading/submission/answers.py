@@ -51,6 +51,7 @@ class Submission:
     def __init__(self, assignment: Assignment, notebook: Notebook) -> None:
         self.assignment = assignment
         self.is_script = notebook.is_script
+        self.edition = notebook.edition
         self.cells = match_cells(assignment, notebook)
         self.is_reordered = is_reordered(self.cells)
         self._to_run = with_needed_teaching(assignment, self.cells)

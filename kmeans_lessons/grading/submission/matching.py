@@ -17,12 +17,11 @@ from kmeans_lessons.course.statements import (
     names_read,
     split_statements,
 )
-from kmeans_lessons.course.work import cells_fingerprint
+from kmeans_lessons.course.work import cell_fingerprint
 from kmeans_lessons.grading.submission.reading import Cell, Notebook
 
 _CHECK_CALL = re.compile(r"""^check\(\s*["'](\w+)["']""", re.MULTILINE)
 _FENCED = re.compile(r"^```.*\n((?s:.*?))^```", re.MULTILINE)
-_BUILT_ID = re.compile(r"[0-9a-f]{8}")
 _LONGEST_CODE_AS_TEXT = 20_000
 
 
@@ -40,6 +39,12 @@ class Matched:
     own: frozenset[Statement]
     is_as_released: bool = False
     """Whether the file's stamp proves that the cell is the lesson's, in whatever edition."""
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether it is one of the lesson's cells, with other text than it was given with."""
+        is_same = self.original and self.cell.source.rstrip() == self.original.source.rstrip()
+        return bool(self.original) and not is_same and not self.is_as_released
 
 
 @lru_cache(maxsize=64)
@@ -74,10 +79,13 @@ def match_cells(assignment: Assignment, notebook: Notebook) -> list[Matched]:
     keys = {
         each.key for each in lesson_statements(assignment, Role.TEACHING, Role.ANSWER, Role.TEST)
     }
-    exercises = answer_names(assignment)
+    exercises, released = answer_names(assignment), set(notebook.edition.cells.values())
 
     def matched(cell: Cell, original: LessonCell | None, code: str) -> Matched:
         statements, given = split_statements(code), keys
+        is_box = original and original.role in (Role.ANSWER, Role.WRITTEN)
+        if not is_box and cell_fingerprint(cell.kind, cell.source) in released:
+            return Matched(cell, original, code, statements, frozenset(), is_as_released=True)
         if original in exercises:  # A right answer may be a line that the lesson has further on.
             given = keys - {each.key for each in statements if each.binds & exercises[original]}
             given |= {each.key for each in split_statements(original.source)}
@@ -88,7 +96,6 @@ def match_cells(assignment: Assignment, notebook: Notebook) -> list[Matched]:
         matched(cell, original, cell.source if cell.kind == "code" else "")
         for cell, original in zip(notebook.cells, _originals(assignment, notebook), strict=True)
     ]
-    found = _with_stamp_checked(found, notebook.stamp)
     for answer, names in exercises.items():
         if not any(names & names_bound(each.own) for each in found):
             # Making a cell text is also how people switch off an old attempt. So code in a text
@@ -144,20 +151,6 @@ def _originals(assignment: Assignment, notebook: Notebook) -> list[LessonCell | 
         if not found[index] and (same := free.get(_squeezed(cell.source))):
             found[index] = same.pop(0)
     return found
-
-
-def _with_stamp_checked(cells: list[Matched], stamp: str) -> list[Matched]:
-    """Blank the answers and drop the added cells. If the stamp then fits, no other was edited."""
-    given, blank = set(), []
-    for each in cells:
-        if each.original and each.original.role in (Role.ANSWER, Role.WRITTEN):
-            blank.append({"cell_type": each.cell.kind, "source": each.original.source})
-        elif each.original or _BUILT_ID.fullmatch(each.cell.id):
-            given.add(each)
-            blank.append({"cell_type": each.cell.kind, "source": each.cell.source})
-    if cells_fingerprint(blank) != stamp:
-        return cells
-    return [replace(c, own=frozenset(), is_as_released=True) if c in given else c for c in cells]
 
 
 def _squeezed(text: str) -> str:

@@ -9,7 +9,7 @@ import re
 from dataclasses import dataclass, field
 from typing import Any
 
-from kmeans_lessons.course.work import STAMP_KEY
+from kmeans_lessons.course.work import Edition
 from kmeans_lessons.data.delimited import decode
 from kmeans_lessons.grading.intake.files import MAX_FILE_BYTES, TOO_LARGE
 from kmeans_lessons.grading.submission.scripts import split_script
@@ -40,8 +40,7 @@ class Notebook:
 
     cells: tuple[Cell, ...]
     is_script: bool = False
-    stamp: str = field(default="", compare=False)
-    """The fingerprint that ``build`` gave the blank copy that this file began as."""
+    edition: Edition = field(default=Edition(), compare=False)
 
 
 def read_notebook(data: bytes) -> Notebook:
@@ -53,11 +52,7 @@ def read_notebook(data: bytes) -> Notebook:
         raise Unreadable(f"the file {TOO_LARGE}")
     if data.startswith(b"%PDF"):
         raise Unreadable("the file is a PDF, not a notebook")
-    try:
-        text = decode(data)[0].strip("\0 \t\r\n")
-    except ValueError:
-        raise Unreadable("the file is not text, so it is no notebook") from None
-    if not text:
+    if not (text := _text(data)):
         raise Unreadable("the file is empty")
     if text.startswith("<"):
         raise Unreadable("the file is a web page (HTML), not a notebook")
@@ -71,20 +66,37 @@ def read_notebook(data: bytes) -> Notebook:
     return notebook
 
 
-def _parse_notebook(text: str) -> Notebook:
+def read_json(data: bytes) -> dict[str, Any]:
+    """All that a notebook holds, outputs and pictures too. Raises ``Unreadable`` for a script."""
+    if not read_notebook(data).is_script and "cells" in (notebook := _parse_json(_text(data))):
+        return notebook
+    raise Unreadable("the file is not a notebook in today's format")
+
+
+def _text(data: bytes) -> str:
+    try:
+        return decode(data)[0].strip("\0 \t\r\n")
+    except ValueError:
+        raise Unreadable("the file is not text, so it is no notebook") from None
+
+
+def _parse_json(text: str) -> Any:
     """Read the JSON directly: nbformat refuses files over faults in parts that are not used."""
     try:
-        notebook = json.loads(text, strict=False)
+        return json.loads(text, strict=False)
     except RecursionError:
         raise Unreadable("the file is nested too deeply to be read as a notebook") from None
     except ValueError:
         raise Unreadable("the notebook is cut short or damaged") from None
-    match notebook:
+
+
+def _parse_notebook(text: str) -> Notebook:
+    match notebook := _parse_json(text):
         case {"cells": [*cells]} | {"worksheets": [{"cells": [*cells]}]}:
             if not cells:
                 raise Unreadable("the notebook is empty")
             found = tuple(_cell(cell, number) for number, cell in enumerate(cells, start=1))
-            return Notebook(found, stamp=_text_at(notebook, "metadata", STAMP_KEY, "fingerprint"))
+            return Notebook(found, edition=Edition.of(notebook))
     raise Unreadable("the file is JSON, but not a notebook")
 
 

@@ -46,7 +46,7 @@ def find_written(
         ):
             continue
         elif text := new_lines(
-            assignment, _comments(each) if names_bound(each.own) & answers else source
+            assignment, comments(each) if names_bound(each.own) & answers else source
         ):
             if start <= place < end and not (original and original.role is Role.TEACHING):
                 near[each] = text
@@ -65,10 +65,8 @@ def find_written(
         return near | elsewhere
     if near or any(box.source in each.cell.source for each in cells):
         return near  # The rest of a script's prose may be its exporter's own.
-    comments = {each: _comments(each) for each in cells}
-    return {
-        each: text for each, text in comments.items() if new_lines(assignment, text)
-    } | elsewhere
+    remarks = {each: comments(each) for each in cells}
+    return {each: text for each, text in remarks.items() if new_lines(assignment, text)} | elsewhere
 
 
 @lru_cache(maxsize=256)
@@ -90,7 +88,8 @@ def _is_reworded(source: str, cell: LessonCell) -> bool:
     return is_shorter_prose and 2 * len(set(words) & set(theirs)) > len(set(theirs))
 
 
-def _comments(cell: Matched) -> str:
+def comments(cell: Matched) -> str:
+    """The lines of a cell's code that are comments at the margin."""
     return "\n".join(re.findall(r"^#.*", cell.code, re.MULTILINE))
 
 
