@@ -29,7 +29,7 @@ help: ## List the targets
 setup: $(READY) ## Install everything
 	@echo "Ready. Run 'make lab' to open the first lesson."
 
-lab: $(READY) ## Open JupyterLab at lesson 1, on your own copy in my-lessons/
+lab: $(READY) ## Open JupyterLab where you left off, on your own copy in my-lessons/
 	$(PY) -m kmeans_lessons start
 
 test: $(READY) ## Run the tests and every notebook (some only: TESTS=tests/course)

@@ -1,7 +1,8 @@
 """The course as files.
 
-``lessons`` finds them, and ``assignment`` is the model of one. ``build`` makes each
-``learner_copy``, guarded by ``markers``, ``leaks`` and ``work``. ``release`` packs a handout,
-``sample`` a class to try grading on, and ``outputs`` refreshes the solutions. ``workspace``,
-``lab`` and ``progress`` serve a learner. ``config`` and ``stock`` plug into nbgrader.
+``lessons`` finds them, ``assignment`` is the model of one, and ``statements`` of a cell's code.
+``build`` makes each ``learner_copy``, guarded by ``markers``, ``leaks`` and ``work``. ``release``
+packs a handout, ``sample`` a class to try grading on, and ``outputs`` refreshes the solutions.
+``workspace``, ``place`` and ``progress`` serve a learner, and so does ``lab``, with its extensions
+``lab_server`` and ``lab_kernel``. ``config`` and ``stock`` plug into nbgrader.
 """

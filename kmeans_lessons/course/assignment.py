@@ -11,6 +11,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from .lessons import Lesson
@@ -101,6 +102,14 @@ class Assignment:
     def read(cls, lesson: Lesson) -> "Assignment":
         """Take a lesson's file as it stands."""
         return cls(lesson.name, json.loads(lesson.path.read_bytes()))
+
+    @classmethod
+    def try_to_read(cls, path: Path) -> "Assignment | None":
+        """Take any notebook as it stands, or return None if it is missing or damaged."""
+        try:
+            return cls(path.stem, json.loads(path.read_bytes()))
+        except (OSError, ValueError, KeyError, TypeError, AttributeError):
+            return None
 
     def having(self, *roles: Role) -> list[LessonCell]:
         """The cells with one of these roles."""

@@ -1,21 +1,28 @@
 """Opening JupyterLab on a work folder."""
 
+import os
 import signal
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
-from urllib.parse import quote
 
 from .environment import use_this_environment
-from .lessons import choose_lessons
 
-# Makes the glossary and the other pages open rendered, and turns off Jupyter's news prompt.
+RESUME_URL = "/resume"
+
+# Saves every two seconds and opens Markdown pages rendered. Turns off Jupyter's news prompt, and
+# Jupytext, which is for authors and would list those pages as notebooks.
 _SETTINGS = Path(__file__).with_name("lab_settings")
+_EXTENSION = f"{__package__}.lab_server"
 _WARM_UP = "from kmeans_lessons.clustering import warm_up; warm_up()"
 
 
 def lab_command(folder: Path) -> list[str]:
     """The command that serves a folder in JupyterLab with the course's settings."""
+    # Left to choose, Jupyter starts a login shell when its output goes to a file, and a login
+    # shell may set PATH afresh, without the course's command.
+    terminal = {"shell_command": [os.environ.get("SHELL") or "sh"]}
     return [
         sys.executable,
         "-P",  # A learner's own random.py in the folder must not stand in for Python's.
@@ -23,21 +30,27 @@ def lab_command(folder: Path) -> list[str]:
         "jupyterlab",
         "--allow-root",  # In a container, root is often the only user.
         f"--ServerApp.root_dir={folder.resolve()}",
+        f"--ServerApp.jpserver_extensions={_EXTENSION}=True",
+        "--ServerApp.jpserver_extensions=jupyterlab_jupytext=False",
+        f"--ServerApp.kernel_spec_manager_class={_EXTENSION}.KernelSpecs",
+        f"--ContentsManager.pre_save_hook={_EXTENSION}.before_save",
         f"--LabApp.app_settings_dir={_SETTINGS}",
+        *([f"--ServerApp.terminado_settings={terminal}"] if os.name == "posix" else []),
     ]
 
 
 def open_lab(folder: Path) -> int:
-    """Run JupyterLab at the first lesson until it is shut down, and return its exit status.
+    """Run JupyterLab where the learner left off until it is shut down; return its exit status.
 
     Meanwhile another process compiles the clustering code, so the first cells need not wait.
     """
-    first = choose_lessons(folder)[0].path.relative_to(folder)
-    command = [*lab_command(folder), f"--LabApp.default_url=/lab/tree/{quote(first.as_posix())}"]
+    command = [*lab_command(folder), f"--LabApp.default_url={RESUME_URL}"]
     use_this_environment()
     warm_up = subprocess.Popen([sys.executable, "-P", "-c", _WARM_UP], stderr=subprocess.DEVNULL)
     try:
-        return _wait_for(subprocess.Popen(command, cwd=folder))
+        with tempfile.TemporaryDirectory() as workspaces:
+            command.append(f"--LabApp.workspaces_dir={workspaces}")
+            return _wait_for(subprocess.Popen(command, cwd=folder))
     finally:
         warm_up.terminate()
         warm_up.wait()
