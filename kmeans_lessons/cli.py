@@ -12,6 +12,7 @@ from pathlib import Path
 Arguments = argparse.Namespace
 LAYOUTS = ("canvas", "moodle", "blackboard", "brightspace", "folders", "files")
 LESSON_HELP = "a lesson's name or number, such as 02-lloyd or 2"
+WORK_HELP = f"{LESSON_HELP}, or a notebook's file"
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -33,7 +34,7 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def start(args: Arguments) -> int:
-    """Copy the lessons to a work folder, never over work, and open JupyterLab."""
+    """Copy the lessons to a work folder, never over work, and open where you left off."""
     from kmeans_lessons.course import workspace
 
     folder = args.folder or Path(workspace.DEFAULT_FOLDER)
@@ -42,6 +43,7 @@ def start(args: Arguments) -> int:
         return 0
     from kmeans_lessons.course.lab import open_lab
 
+    _show(["Opening JupyterLab. If you are coming back to a lesson, run it again from the top."])
     return open_lab(folder)
 
 
@@ -52,6 +54,22 @@ def check(args: Arguments) -> int:
     progress = check_work(args.path)
     print(progress)
     return 0 if progress.all_passed else 1
+
+
+def restore(args: Arguments) -> int:
+    """Put back a lesson's deleted or damaged cells, keeping your answers."""
+    from kmeans_lessons.grading.commands.restore import restore as restore_lesson
+
+    _show(restore_lesson(args.lesson))
+    return 0
+
+
+def update(args: Arguments) -> int:
+    """Move to the present edition of your lessons, keeping your answers."""
+    from kmeans_lessons.grading.commands.restore import update as update_lessons
+
+    _show(update_lessons(args.lesson))
+    return 0
 
 
 def build(args: Arguments) -> int:
@@ -124,7 +142,7 @@ def make_parser() -> argparse.ArgumentParser:
     """Declare every command and its options."""
     parser = argparse.ArgumentParser(
         prog="kmeans-lessons",
-        description="A course on k-means. Learners use start and check; instructors, the rest.",
+        description="A course on k-means. The first four commands are for learners.",
     )
     parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
@@ -142,7 +160,15 @@ def make_parser() -> argparse.ArgumentParser:
     add("--copy-only", action="store_true", help="do not open JupyterLab")
 
     add = command(check, course=False)
-    add("path", nargs="?", type=Path, metavar="PATH", help="a notebook or your work folder")
+    add(
+        "path", nargs="?", type=Path, metavar="LESSON", help=f"{WORK_HELP} or folder (default: all)"
+    )
+
+    add = command(restore, course=False)
+    add("lesson", type=Path, metavar="LESSON", help=WORK_HELP)
+
+    add = command(update, course=False)
+    add("lesson", nargs="?", type=Path, metavar="LESSON", help=f"{WORK_HELP} (default: all)")
 
     add = command(build)
     add("lessons", nargs="*", metavar="LESSON", help="the lessons to build (default: all)")

@@ -9,7 +9,7 @@ import pytest
 from kmeans_lessons.cli import main
 from tests.course.toy import NAME, NOTEBOOK, edit, make_course
 
-COMMANDS = ["start", "check", "build", "release", "sample", "grade", "export"]
+COMMANDS = ["start", "check", "restore", "update", "build", "release", "sample", "grade", "export"]
 
 
 def test_help_lists_every_command_and_imports_nothing_heavy():

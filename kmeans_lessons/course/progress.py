@@ -29,7 +29,11 @@ class ExerciseProgress:
 
 @dataclass(frozen=True)
 class LessonProgress:
-    """One saved notebook. ``problems`` would keep it from being graded; ``repairs`` would not."""
+    """One saved notebook.
+
+    ``problems`` would keep it from being graded; ``repairs`` would not. ``damage`` keeps it from
+    working in Jupyter. ``argument`` names it to ``restore`` and ``update``.
+    """
 
     name: str
     title: str
@@ -38,6 +42,10 @@ class LessonProgress:
     unwritten: int = 0
     repairs: tuple[str, ...] = ()
     problems: tuple[str, ...] = ()
+    damage: tuple[str, ...] = ()
+    is_changed: bool = False
+    is_outdated: bool = False
+    argument: str = ""
 
     def having(self, state: State) -> list[ExerciseProgress]:
         """The exercises in this state."""
@@ -45,7 +53,8 @@ class LessonProgress:
 
     @property
     def all_passed(self) -> bool:
-        return not self.problems and len(self.having(State.PASSED)) == len(self.exercises)
+        is_sound = not self.problems and not self.damage
+        return is_sound and len(self.having(State.PASSED)) == len(self.exercises)
 
 
 @dataclass(frozen=True)
@@ -53,11 +62,14 @@ class Progress:
     """Every notebook that was checked. ``str`` gives the table and what to do next."""
 
     lessons: tuple[LessonProgress, ...]
+    missing: tuple[str, ...] = ()
+    """The lessons that the work folder should have, and lacks."""
+    is_whole_course: bool = False
 
     @property
     def all_passed(self) -> bool:
         """Whether every check passed. Written answers have no check."""
-        return all(lesson.all_passed for lesson in self.lessons)
+        return not self.missing and all(lesson.all_passed for lesson in self.lessons)
 
     def __str__(self) -> str:
         table = _exercise_table(self.lessons[0]) if len(self.lessons) == 1 else self._lesson_table()
@@ -83,8 +95,17 @@ class Progress:
         for lesson in self.lessons:
             for problem in lesson.problems:
                 yield f"{lesson.path} cannot be graded as it is: {problem}."
-            if lesson.repairs:
+            if lesson.damage:
+                yield f"{lesson.path} is damaged: {'; '.join(lesson.damage)}."
+            elif lesson.repairs:
                 yield f"To read {lesson.path}, the check {'; '.join(lesson.repairs)}."
+            if lesson.is_outdated:
+                yield (
+                    f"{lesson.name} has changed since you began it. `kmeans-lessons update "
+                    f"{lesson.argument}` brings in the changes, and keeps your answers."
+                )
+        if self.missing:
+            yield f"Not in your folder: {', '.join(self.missing)}."
 
     def _total(self) -> str:
         passed = sum(len(lesson.having(State.PASSED)) for lesson in self.lessons)
@@ -96,6 +117,11 @@ class Progress:
         for lesson in self.lessons:
             if lesson.problems:
                 return f"Next: see to {lesson.path}, as noted above."
+            if lesson.damage:
+                return (
+                    f"Next: mend {lesson.path}. `kmeans-lessons restore {lesson.argument}` puts "
+                    "back the lesson's cells, and keeps your answers and your own cells."
+                )
             if wrong := lesson.having(State.WRONG):
                 message = textwrap.indent(wrong[0].message, "    ")
                 return f"Next: fix {wrong[0].name} in {lesson.path}.\n\n{message}"
@@ -105,7 +131,15 @@ class Progress:
         for lesson in self.lessons:
             if lesson.unwritten:
                 return f"Next: write the answer in words in {lesson.path}."
-        return "All done."
+        if self.missing:
+            return f"Next: get a blank copy with `kmeans-lessons restore {self.missing[0]}`."
+        if changed := [self._label(lesson) for lesson in self.lessons if lesson.is_changed]:
+            return (
+                f"Every exercise is done. You changed the lesson's own code in {', '.join(changed)}"
+                ", which this does not test. Run → Run All Cells shows whether it still works."
+            )
+        names = ", ".join(dict.fromkeys(lesson.name for lesson in self.lessons))
+        return "All done." if self.is_whole_course else f"All done in {names}."
 
 
 def _exercise_table(lesson: LessonProgress) -> Iterator[str]:
@@ -116,7 +150,7 @@ def _exercise_table(lesson: LessonProgress) -> Iterator[str]:
 
 
 def _standing(lesson: LessonProgress) -> str:
-    if lesson.problems:
+    if lesson.problems or lesson.damage:
         return "see the note below"
     if wrong := lesson.having(State.WRONG):
         return "fix " + ", ".join(exercise.name for exercise in wrong)

@@ -43,12 +43,19 @@ def page(browser):
 
 
 @pytest.fixture
+def expect(browser):
+    """Playwright's assertions, which wait."""
+    return pytest.importorskip("playwright.sync_api").expect
+
+
+@pytest.fixture
 def start_lab(page, tmp_path_factory):
     """Start JupyterLab in a folder, or by a command that starts it; it ends with the test."""
     with contextlib.ExitStack() as servers:
 
         def start(folder, command=None):
             home = tmp_path_factory.mktemp("jupyter")
-            return Lab(page, *servers.enter_context(serve(folder, home, command)))
+            server = servers.enter_context(contextlib.ExitStack())
+            return Lab(page, *server.enter_context(serve(folder, home, command)), server.close)
 
         yield start

@@ -81,8 +81,21 @@ def _private_settings(home):
 class Lab:
     """A running server, and a browser tab to use it in."""
 
-    def __init__(self, page, url, token):
-        self.page, self.url, self.token = page, url, token
+    def __init__(self, page, url, token, stop=None):
+        self.page, self.url, self.token, self.stop = page, url, token, stop
+
+    def choose(self, menu, *items):
+        """Click through the main menu."""
+        self.page.locator(".lm-MenuBar-itemLabel").get_by_text(menu, exact=True).click()
+        for item in items:
+            self.page.locator(".lm-Menu-itemLabel").get_by_text(item, exact=True).last.click()
+
+    def wait_until(self, is_done):
+        """Wait for something outside the page. JupyterLab's usual autosave would come too late."""
+        deadline = time.monotonic() + 60
+        while not is_done():
+            assert time.monotonic() < deadline
+            self.page.wait_for_timeout(100)
 
     def visit(self, path=""):
         self.page.goto(f"{self.url}{path}?token={self.token}")

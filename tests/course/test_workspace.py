@@ -1,4 +1,5 @@
 import json
+import os
 import shutil
 
 import nbformat
@@ -10,9 +11,10 @@ from nbformat.v4 import new_markdown_cell, new_notebook, new_output
 from kmeans_lessons import bundled
 from kmeans_lessons.course.build import build
 from kmeans_lessons.course.files import read_files
+from kmeans_lessons.course.place import Place, last_place, record_place
 from kmeans_lessons.course.work import holds_work, stamp_notebook, stamp_page
-from kmeans_lessons.course.workspace import copy_lessons
-from tests.course.toy import NOTEBOOK, cells_of, edit, toy_lesson, write_lesson
+from kmeans_lessons.course.workspace import copy_lessons, find_work_folder
+from tests.course.toy import NAME, NOTEBOOK, PICTURE, cells_of, edit, toy_lesson, write_lesson
 
 
 @pytest.fixture
@@ -54,8 +56,73 @@ def test_an_upgrade_leaves_all_work_alone(course, folder):
     (folder / "01-toy/mine.csv").write_text("1,2")
     before = read_files(folder)
     upgrade(course)
-    assert "Kept your work in 01-toy, glossary.md." in copy_lessons(folder)
+    _, kept, outdated, _ = copy_lessons(folder)
+    assert kept == "Kept your work in 01-toy, glossary.md."
+    assert "began 01-toy. `kmeans-lessons update`" in outdated
     assert before.items() < read_files(folder).items()
+
+
+@pytest.mark.parametrize(
+    ("change", "is_work"),
+    [
+        (lambda nb: nb.cells[0].update(attachments={"a.png": {"image/png": PICTURE}}), True),
+        (lambda nb: nb.cells.append(new_markdown_cell(attachments={"a": {"b/c": "d"}})), True),
+        (lambda nb: nb.cells[2].metadata.tags.append("ask about this"), True),
+        (lambda nb: nb.cells[1].metadata.update(jupyter={"source_hidden": True}), True),
+        (lambda nb: nb.metadata.update(authors=[{"name": "Me"}]), True),
+        (lambda nb: nb.cells.reverse(), True),
+        (lambda nb: nb.cells[1].metadata.update(tags=[], slideshow={"slide_type": ""}), False),
+        (lambda nb: nb.cells[1].metadata.update(scrolled=True, editable=True), False),
+        (lambda nb: nb.metadata.language_info.update(version="3.13.1"), False),
+    ],
+)
+def test_any_change_by_the_learner_is_work_and_none_by_jupyter(course, folder, change, is_work):
+    notebook = nbformat.read(folder / NOTEBOOK, 4)
+    change(notebook)
+    nbformat.write(notebook, folder / NOTEBOOK)
+    before = (folder / NOTEBOOK).read_bytes()
+    upgrade(course)
+    copy_lessons(folder)
+    assert ((folder / NOTEBOOK).read_bytes() == before) == is_work
+
+
+def test_the_work_folder_is_found_from_any_folder_in_it(folder, tmp_path, monkeypatch):
+    home = folder.rename(tmp_path / "my-lessons")
+    for here in (tmp_path, home, home / NAME / "results/more", tmp_path / "docs"):
+        here.mkdir(parents=True, exist_ok=True)
+        monkeypatch.chdir(here)
+        assert find_work_folder().resolve() == home
+    shutil.copy(home / NOTEBOOK, here)
+    assert find_work_folder() is None
+
+
+def test_the_place_is_the_last_cell_that_was_edited_or_run(folder):
+    def save(cell_id, **change):
+        notebook = nbformat.read(folder / NOTEBOOK, 4)
+        next(cell for cell in notebook.cells if cell.id == cell_id).update(change)
+        record_place(folder, NOTEBOOK.as_posix(), notebook.cells)
+        nbformat.write(notebook, folder / NOTEBOOK)
+        return last_place(folder).cell
+
+    assert last_place(folder) == Place(NOTEBOOK.as_posix())
+    assert save("why_written", source="Because") == "why_written"
+    assert save("teaching", execution_count=1) == "teaching"
+    assert save("sides_test", execution_count=2) == "sides"
+    assert save("teaching", execution_count=None) == "sides"
+
+
+@pytest.mark.parametrize("record", [None, "{", '{"notebook": "gone.ipynb", "cell": "a"}'])
+def test_with_no_record_the_place_is_in_the_work_that_was_saved_last(course, folder, record):
+    for name in ("02-second", "03-blank"):
+        write_lesson(course / "solutions", toy_lesson(), name)
+    build(course)
+    copy_lessons(folder)
+    for time, path in enumerate([NOTEBOOK, "02-second/02-second.ipynb"], start=1):
+        edit(folder / path, "sides", "sides = 3")
+        os.utime(folder / path, (time, time))
+    if record:
+        (folder / ".place.json").write_text(record)
+    assert last_place(folder) == Place("02-second/02-second.ipynb", "sides")
 
 
 @pytest.mark.parametrize("text", ["", '{"cells": [{"source": "x = 1', '{"cells": []}'])
