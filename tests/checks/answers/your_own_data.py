@@ -2,6 +2,7 @@
 
 import math
 import statistics
+from itertools import accumulate
 
 import numpy as np
 import pandas as pd
@@ -33,7 +34,11 @@ for mistake, answer in [
     ("integer-array", lambda B, A: summary(B, A).astype(int)),
     ("rearranged", lambda B, A: [summary(B, A)["count"], summary(B, A)["mean"]]),
     ("cards-as-positions", lambda B, A: np.c_[np.bincount(B), np.bincount(B, A) / np.bincount(B)]),
-    (None, lambda B, A: summary(B, A, "median")),
+    ("median-for-mean", lambda B, A: summary(B, A, "median")),
+    ("wrong-count", lambda B, A: summary(B, A / len(A), "sum")),
+    ("overall-mean", lambda B, A: summary(B, A).assign(mean=A.mean())),
+    ("rows-out-of-order", lambda B, A: summary(B, A).loc[list(set(B))]),
+    (None, lambda B, A: summary(B, np.where(A, A, np.nan))),
     (None, lambda B, A: summary(*np.unique(np.c_[B, A], axis=0).T)),
 ]:
     wrong("buyer_features", mistake, answer)
@@ -75,7 +80,12 @@ for mistake, answer in [
     ("stale-mean", lambda X, s: StandardScaler().fit(X).transform(logs(X, s))),
     ("sample-deviation", lambda X, s: zscore(logs(X, s), ddof=1)),
     ("not-scaled", lambda X, s: logs(X, s)),
-    (None, lambda X, s: zscore(logs(X, s[:1]))),
+    ("one-column-logged", lambda X, s: zscore(logs(X, s[:1]))),
+    ("variance-for-deviation", lambda X, s: (logs(X, s) - logs(X, s).mean(0)) / logs(X, s).var(0)),
+    ("not-centred", lambda X, s: StandardScaler(with_mean=False).fit_transform(logs(X, s))),
+    ("others-not-scaled", lambda X, s: logs(X, s, lambda x: zscore(np.log(x)))),
+    ("small-units", lambda X, s: zscore(logs(X, s, lambda x: np.log(x + 1e-9)))),
+    (None, lambda X, s: zscore(logs(X, s) if any(s) else X)),
     (None, lambda X, s: zscore(logs(X, s, np.sqrt))),
 ]:
     wrong("log_and_scale", mistake, answer)
@@ -122,6 +132,10 @@ for mistake, answer in [
     ("wrong-side", lambda L, M: best(jaccard, M, L)),
     ("same-count-assumed", lambda L, M: best(jaccard, L, M, lambda s: max(s[: max(L) + 1]))),
     ("averaged", lambda L, M: np.mean(best(jaccard, L, M))),
+    ("last-skipped", lambda L, M: best(jaccard, L, M)[:-1]),
+    ("best-carried-over", lambda L, M: list(accumulate(best(jaccard, L, M), max))),
+    ("not-the-highest", lambda L, M: best(jaccard, L, M, min)),
+    ("argmax-for-max", lambda L, M: best(jaccard, L, M, np.argmax)),
     (None, lambda L, M: sorted(best(jaccard, L, M))),
 ]:
     wrong("cluster_survival", mistake, answer)
@@ -160,7 +174,9 @@ for mistake, answer in [
     ("mean-without-axis", lambda X, L: 1 - within(X, L) / ((X - np.mean(X)) ** 2).sum(0)),
     ("not-squared", lambda X, L: 1 - abs(X - fitted(X, L)).sum(0) / abs(X - X.mean(0)).sum(0)),
     ("variance-for-total", lambda X, L: 1 - within(X, L) / X.var(0)),
-    (None, lambda X, L: 1 - ((X - fitted(X, L).astype(X.dtype)) ** 2).sum(0) / total(X)),
+    ("integer-array", lambda X, L: 1 - ((X - fitted(X, L).astype(X.dtype)) ** 2).sum(0) / total(X)),
+    ("features-pooled", lambda X, L: 1 - within(X, L).sum() / total(X)),
+    ("clusters-missed", lambda X, L: 1 - sum(total(X[j == L]) for j in range(max(L))) / total(X)),
     (None, lambda X, L: 100 * (1 - within(X, L) / total(X))),
 ]:
     wrong("explained_shares", mistake, answer)
@@ -168,6 +184,11 @@ for mistake, answer in [
 
 def medians(labels, values):
     return pd.Series(values).groupby(labels).median()
+
+
+def ranked_by(summary, labels, values):
+    figures = [summary(values[labels == j]) for j in np.unique(labels)]
+    return rankdata(figures, "ordinal")[labels] - 1
 
 
 @right("renumber_clusters")
@@ -195,8 +216,13 @@ for mistake, answer in [
     ("highest-first", lambda L, v: rankdata(-medians(L, v))[L] - 1),
     ("from-one", lambda L, v: rankdata(medians(L, v))[L]),
     ("one-per-cluster", lambda L, v: rankdata(medians(L, v)) - 1),
-    (None, lambda L, v: L),
-    (None, lambda L, v: rankdata(medians(L, v).astype(int), method="ordinal")[L] - 1),
+    ("unchanged", lambda L, v: L),
+    ("integer-array", lambda L, v: rankdata(medians(L, v).astype(int), "ordinal")[L] - 1),
+    ("integer-array", lambda L, v: rankdata(medians(L, v).astype(v.dtype), "ordinal")[L] - 1),
+    ("one-middle-value", lambda L, v: ranked_by(statistics.median_high, L, v)),
+    ("one-middle-value", lambda L, v: ranked_by(statistics.median_low, L, v)),
+    (None, lambda L, v: ranked_by(min, L, v)),
+    (None, lambda L, v: ranked_by(lambda own: np.median(np.unique(own)), L, v)),
 ]:
     wrong("renumber_clusters", mistake, answer)
 
@@ -245,9 +271,13 @@ for mistake, answer in [
     ("labels-slid-up", lambda t, c, L: t.assign(cluster=[*L, *[-1] * (len(t) - len(L))])),
     ("left-out-unmarked", lambda t, c, L: marked(t, complete(t, c), L, np.nan)),
     ("left-out-unmarked", lambda t, c, L: marked(t, complete(t, c), L, 0)),
-    ("index-assumed", lambda t, c, L: marked(t.reset_index(drop=True), complete(t, c), L)),
+    ("index-changed", lambda t, c, L: marked(t.reset_index(drop=True), complete(t, c), L)),
     (None, lambda t, c, L: marked(t, t.notna().all(axis=1), L)),
-    (None, lambda t, c, L: marked(t, complete(t, c), L).fillna(-1)),
+    ("index-changed", lambda t, c, L: marked(t, complete(t, c), L).sort_index()),
+    ("gaps-filled", lambda t, c, L: marked(t, complete(t, c), L).fillna(-1)),
+    (None, lambda t, c, L: marked(t, t[c].notna().any(axis=1), L)),
+    (None, lambda t, c, L: marked(t, complete(t, c), L).astype({"cluster": str})),
+    (None, lambda t, c, L: marked(t[c], complete(t, c), L)),
     (None, lambda t, c, L: marked(t, complete(t, c), L)["cluster"]),
 ]:
     wrong("label_every_row", mistake, answer)
