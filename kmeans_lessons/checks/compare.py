@@ -67,7 +67,9 @@ def difference(
         return next(filter(None, problems), None)
     wanted = as_numbers(expected)
     if wanted is None:
-        return None if _plain(got) == _plain(expected) else f"{what} is not the expected one."
+        is_table = hasattr(expected, "columns")
+        is_same = expected.equals(got) if is_table else _plain(got) == _plain(expected)
+        return None if is_same else f"{what} is not the expected one."
     return shape_problem(got, wanted.shape, what) or _value_problem(got, wanted, tolerance, what)
 
 

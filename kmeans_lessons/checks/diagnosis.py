@@ -169,9 +169,9 @@ class _Imitations:
     def matches(self, trials: Sequence[Trial]) -> Iterator[tuple[tuple[int, int], Diagnosis]]:
         """Each form that agrees with the answer by more than chance, with its score.
 
-        The answer must agree on over two thirds of the inputs where the form goes wrong, which
-        leaves room for a second mistake, and may be right on one of them. A yes, a no or one whole
-        number often agrees by chance, so there the two must agree on every input.
+        The form must explain most failures, and agree on over two thirds of the inputs where it
+        goes wrong. That leaves room for a second mistake, and the answer may be right on one of
+        them. A yes, a no or one whole number often agrees by chance, so there all must agree.
         """
         wrong = [trial for trial in trials if not trial.is_right]
         is_coarse = isinstance(wrong[0].expected, int | np.integer | np.bool_)
@@ -188,7 +188,8 @@ class _Imitations:
                     break
             else:
                 is_exact = agreed == len(wrong) and not differed
-                if is_exact or (agreed > 2 * differed and not is_coarse):
+                is_close = agreed > 2 * differed and 2 * agreed > len(wrong)
+                if is_exact or (is_close and not is_coarse):
                     shows = lambda trial, form=form: self.compare(form, trial)  # noqa: E731
                     yield (agreed, -differed), Diagnosis(self.mistake, shows, is_exact)
 

@@ -115,7 +115,7 @@ def wrong(exercise: Exercise, evidence: Evidence, namespace: dict[str, Any]) -> 
 
 def _leads(exercise: Exercise, evidence: Evidence) -> Iterator[str]:
     diagnosis, variables = evidence.diagnosis, evidence.variables
-    if variables.replace_inputs or (variables.from_notebook and not diagnosis.is_exact):
+    if variables.from_notebook:
         yield f"It uses the notebook's {_listed(list(variables.from_notebook))}."
     if diagnosis.is_exact:
         return

@@ -12,6 +12,7 @@ import traceback
 import warnings
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -294,6 +295,12 @@ def test_the_container_never_matters_and_the_values_always_do(expected):
     changed.flat[-1] += 0.01
     for other in (changed, expected[:-1], expected.astype(str), None, [expected, [1, [2]]]):
         assert difference(other, expected)
+
+
+def test_tables_with_text_are_compared_by_their_cells():
+    table = pd.DataFrame({"site": ["east", "west"], "width": [1.5, np.nan]})
+    assert difference(table.copy(), table) is None
+    assert difference(table.assign(site="east"), table)
 
 
 @quick

@@ -81,10 +81,16 @@ def test_a_notebook_variable_in_place_of_a_parameter_is_named():
     assert "uses the notebook's `X`. It never reads its parameter `points`." in text
 
 
-def test_a_constant_of_the_notebook_is_not_blamed_for_a_known_mistake():
+def test_a_constant_of_the_notebook_does_not_hide_a_known_mistake():
     error = failure("centroid_of", notebook("AXIS = 0\nf = lambda points: points.sum(AXIS)")["f"])
     assert error.mistake == "sum-for-mean"
-    assert "AXIS" not in str(error)
+    assert "It uses the notebook's `AXIS`." in str(error)
+
+
+def test_a_mistake_that_explains_few_of_the_failures_is_not_named():
+    source = f"{MEANS}def f(X, labels, C):\n"
+    source += " return means(X, labels, C * 0) + (len(set(labels)) == len(C))"
+    assert failure("update_centroids", notebook(source)["f"]).mistake is None
 
 
 def test_a_second_mistake_is_not_passed_over():
