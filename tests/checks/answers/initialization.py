@@ -5,6 +5,7 @@ import random
 import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
+from sklearn.cluster import KMeans
 
 from kmeans_lessons import kmeans_plusplus, lloyd
 from tests.checks.bank import harmless, right, unanswered, wrong
@@ -16,6 +17,22 @@ wrong("trapped_start", "border-only", [0, 1, 6])
 wrong("trapped_start", "escapes", [0, 3, 4])
 wrong("trapped_start", None, [6, 6, 0])
 wrong("trapped_start", None, [6, 7, 9])
+wrong("trapped_start", None, "1, 6, 7")
+
+
+def without_lesson_two(X, *_):
+    return squared_distances(X, X)  # noqa: F821
+
+
+for name in ("best_restart", "seeding_probabilities", "plusplus_centroids", "removal_costs"):
+    wrong(name, "not-copied", without_lesson_two)
+
+
+def tilted(chances):
+    """The last row is favoured by 30% over the first."""
+    weights = chances * np.linspace(1, 1.3, len(chances))
+    return weights / weights.sum()
+
 
 right("random_centroids", lambda X, k, rng: rng.choice(X, k, replace=False))
 right("random_centroids", lambda X, k, rng: X[np.sort(rng.random(len(X)).argsort()[:k])].tolist())
@@ -44,7 +61,8 @@ for mistake, answer in [
     ("rng-ignored", lambda X, k, rng: random.sample(list(X), k)),
     ("with-replacement", lambda X, k, rng: X[rng.integers(len(X), size=k)]),
     ("rows-left-out", lambda X, k, rng: X[rng.choice(len(X) - 1, k, replace=False)]),
-    (None, lambda X, k, rng: np.roll(X, rng.integers(len(X)), axis=0)[:k]),
+    ("uneven", lambda X, k, rng: np.roll(X, rng.integers(len(X)), axis=0)[:k]),
+    ("uneven", lambda X, k, rng: rng.choice(X, k, replace=False, p=tilted(np.ones(len(X))))),
 ]:
     wrong("random_centroids", mistake, answer)
 
@@ -57,6 +75,12 @@ def runs(X, starts):
 def by_argmin(X, starts):
     results = runs(X, starts)
     return results[np.argmin([result.inertia for result in results])].centroids.tolist()
+
+
+@right("best_restart")
+def with_scikit_learn(X, starts):
+    models = [KMeans(len(start), init=start, tol=0).fit(X) for start in starts]
+    return min(models, key=lambda model: model.inertia_).cluster_centers_
 
 
 @wrong("best_restart", "wrong-bar")
@@ -80,19 +104,27 @@ for mistake, answer in [
     ),
     ("underscore", lambda X, starts: min(runs(X, starts), key=lambda r: r.inertia_).centroids),
     ("whole-result", lambda X, starts: min(runs(X, starts), key=lambda r: r.inertia)),
+    ("wrong-part", lambda X, starts: min(result.inertia for result in runs(X, starts))),
+    ("draw-raises", lambda X, starts: min((r.inertia, r.centroids) for r in runs(X, starts))[1]),
+    (None, lambda X, starts: min(runs(X, starts)).centroids),
+    (None, lambda X, starts: min(runs(X, starts), key=lambda r: int(r.inertia)).centroids),
 ]:
     wrong("best_restart", mistake, answer)
 
 right("restarts_needed", np.float64(21))
 wrong("restarts_needed", "chances-added", 5)
 wrong("restarts_needed", "success-for-failure", 3)
-wrong("restarts_needed", "rounded-down", 20.6)
+wrong("restarts_needed", "rounded-down", 20)
+wrong("restarts_needed", "not-whole", 20.7)
+wrong("restarts_needed", "too-few", 7)
+wrong("restarts_needed", "too-many", 22)
+wrong("restarts_needed", "quoted-number", "21")
 wrong("restarts_needed", None, "many")
 
 
-def weighting(weigh):
+def weighting(weigh, metric="euclidean"):
     def chances(X, centroids):
-        weights = weigh(cdist(X, centroids))
+        weights = weigh(cdist(X, centroids, metric))
         return weights / weights.sum()
 
     return chances
@@ -100,6 +132,10 @@ def weighting(weigh):
 
 def d_squared(D):
     return D.min(1) ** 2
+
+
+def cancelling(point, centroid):
+    return abs(sum(point - centroid))
 
 
 BAD_WEIGHTS = {
@@ -123,6 +159,10 @@ for mistake, answer in [
     *((mistake, weighting(weigh)) for mistake, weigh in BAD_WEIGHTS.items()),
     ("not-normalised", lambda X, C: cdist(X, C).min(1) ** 2),
     ("not-normalised", lambda X, C: (cdist(X, C).min(1) / cdist(X, C).min(1).sum()) ** 2),
+    ("wrong-total", lambda X, C: cdist(X, C).min(1) / (cdist(X, C).min(1) ** 2).sum()),
+    ("manhattan", weighting(d_squared, "cityblock")),
+    ("summed-before-squaring", weighting(d_squared, cancelling)),
+    (None, lambda X, C: weighting(lambda D: d_squared(D) * [x not in C for x in X])(X, C)),
     ("cumulative", lambda X, C: np.cumsum(point_by_point(X, C))),
     ("wrong-axis", weighting(lambda D: D.min(0) ** 2)),
     ("two-features", lambda X, C: weighting(d_squared)(X[:, :2], C[:, :2])),
@@ -137,11 +177,15 @@ harmless(
 )
 
 
-def seeding(weigh=d_squared, first=lambda n, rng: rng.integers(n), extra=0, skip_taken=False):
+def uniformly(n, rng):
+    return rng.integers(n)
+
+
+def seeding(weigh=d_squared, first=uniformly, extra=0, skip_taken=False, metric="euclidean"):
     def seed(X, k, rng):
         rows = [first(len(X), rng)]
         for _ in range(k - 1 + extra):
-            weights = weigh(cdist(X, X[rows])).astype(float)
+            weights = weigh(cdist(X, X[rows], metric)).astype(float)
             weights[rows] *= not skip_taken
             rows.append(np.searchsorted(weights.cumsum(), rng.random() * weights.sum()))
         return X[rows]
@@ -171,7 +215,7 @@ def into_zeros(X, k, rng):
     return centroids
 
 
-@wrong("plusplus_centroids", None)
+@wrong("plusplus_centroids", "wrong-odds")
 def largest_random_product(X, k, rng):
     rows = [rng.integers(len(X))]
     while len(rows) < k:
@@ -191,6 +235,14 @@ def best_of_two(X, k, rng):
 for mistake, answer in [
     *((mistake, seeding(weigh)) for mistake, weigh in BAD_WEIGHTS.items()),
     ("first-centroid-only", seeding(BAD_WEIGHTS["first-centroid-only"], skip_taken=True)),
+    ("manhattan", seeding(metric="cityblock")),
+    ("manhattan", seeding(BAD_WEIGHTS["not-squared"], metric="cityblock")),
+    ("summed-before-squaring", seeding(metric=cancelling)),
+    ("two-features", seeding(metric=lambda a, b: np.linalg.norm((a - b)[:2]))),
+    ("wrong-power", seeding(lambda D: D.min(1) ** 2.5)),
+    ("wrong-power", seeding(lambda D: D.min(1) ** 1.5)),
+    ("wrong-odds", seeding(lambda D: tilted(d_squared(D)))),
+    ("first-not-uniform", seeding(first=lambda n, rng: rng.choice(n, p=tilted(np.ones(n))))),
     ("uniform", lambda X, k, rng: rng.permutation(X)[:k]),
     ("indices-returned", lambda X, k, rng: cdist(seeding()(X, k, rng), X).argmin(1)),
     ("not-rows", lambda X, k, rng: seeding()(X, k, rng).astype(int)),
@@ -229,9 +281,45 @@ for mistake, answer in [
     ("own-error", lambda X, C: by_cluster(X, C, 0)),
     ("not-squared", lambda X, C: without(X, C, 1) - inertia(X, C, 1)),
     ("sign-flipped", lambda X, C: inertia(X, C) - without(X, C)),
-    (None, lambda X, C: (without(X, C) - inertia(X, C)) / len(X)),
+    ("mean-for-sum", lambda X, C: (without(X, C) - inertia(X, C)) / len(X)),
+    ("fractions-lost", lambda X, C: (without(X, C) - inertia(X, C) + 1e-9).astype(C.dtype)),
 ]:
     wrong("removal_costs", mistake, answer)
+
+
+@wrong("removal_costs", "removals-pile-up")
+def never_put_back(X, centroids):
+    table, costs = cdist(X, centroids, "sqeuclidean"), []
+    for j in range(len(centroids)):
+        table[:, j] = np.inf
+        costs.append(table.min(1).sum() - inertia(X, centroids))
+    return costs
+
+
+@wrong("removal_costs", "moved-together")
+def to_the_next_centroid(X, centroids):
+    table, costs = cdist(X, centroids, "sqeuclidean"), []
+    for j, gaps in enumerate(cdist(centroids, centroids)):
+        own = table[table.argmin(1) == j]
+        costs.append((own[:, np.argsort(gaps)[1]] - own[:, j]).sum())
+    return costs
+
+
+@wrong("removal_costs", "centroids-moved")
+def with_new_means(X, centroids):
+    costs = []
+    for j in range(len(centroids)):
+        labels = cdist(X, np.delete(centroids, j, axis=0)).argmin(1)
+        costs.append(sum(X[labels == i].var(0).sum() * sum(labels == i) for i in set(labels)))
+    return np.array(costs) - inertia(X, centroids)
+
+
+@wrong("removal_costs", None)
+def ties_merged(X, centroids):
+    costs = np.zeros(len(centroids))
+    for row in cdist(X, centroids, "sqeuclidean"):
+        costs[row.argmin()] += np.unique(row)[1] - row.min()
+    return costs
 
 
 @wrong("removal_costs", "idle-centroid-missing")
