@@ -30,6 +30,8 @@ def input_lead(exercise: Exercise, trials: Sequence[Trial], more: Sequence[Trial
         return None
     first, *others = (_traits(exercise, trial) for trial in [*failed, *more])
     shared = [trait for trait in first if all(trait in other for other in others)]
+    if exercise.valid is None and len(failed) < 3:  # So few share a general trait by chance.
+        shared = [trait for trait in shared if trait in exercise.traits]
     exceptions = {trait: sum(trait in each for each in passed) for trait in shared}
     fewest = min(exceptions.values(), default=len(passed))
     if 3 * fewest > len(passed) or fewest > 2 * len(failed):
@@ -124,7 +126,7 @@ def _relations(exercise: Exercise, trial: Trial) -> Iterator[str]:
     if np.isnan(got).any() and not np.isnan(right).any():
         yield "holds NaN, which NumPy gives for 0 / 0 and for the mean of nothing"
     if np.isinf(got).any():
-        yield "holds infinity, which NumPy gives for a division by 0"
+        yield "holds infinity"
     if got.ndim == 2 and difference(got.T, right) is None:
         yield "is the right one with rows and columns exchanged"
     if got.shape == right.shape:
