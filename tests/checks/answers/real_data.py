@@ -54,8 +54,10 @@ for mistake, answer in [
     ("complete-rows-only", lambda X: fill(X, pd.DataFrame(X).dropna().median())),
     ("one-middle-value", lambda X: fill(X, [statistics.median_high(c[c == c]) for c in X.T])),
     ("rows-dropped", lambda X: pd.DataFrame(X).dropna()),
+    ("some-blanks-remain", lambda X: pd.DataFrame(X).fillna({0: np.nanmedian(X[:, 0])})),
+    ("other-column", lambda X: fill(X, np.nanmedian(X[:, 0]))),
     (None, lambda X: pd.DataFrame(X).ffill().bfill()),
-    (None, lambda X: np.where(np.nan_to_num(X) == 0, np.nanmedian(X, axis=0), X)),
+    ("known-values-changed", lambda X: np.where(np.nan_to_num(X) == 0, np.nanmedian(X, axis=0), X)),
 ]:
     wrong("fill_with_medians", mistake, answer)
 
@@ -102,6 +104,19 @@ def agreements(first, second):
     return formula(s, *counts(first, second)[1:])
 
 
+def halving_only_one(s, a, b, N):
+    return (s - a * b / N) / (a + b / 2 - a * b / N)
+
+
+def in_whole_numbers(s, a, b, N):
+    return (s - a * b // N) / ((a + b) / 2 - a * b // N)
+
+
+def joined_as_text(first, second):
+    joined = Counter(f"{x}{y}" for x, y in zip(first, second, strict=True))
+    return formula(sum(comb(m, 2) for m in joined.values()), *counts(first, second)[1:])
+
+
 def from_i_onwards(first, second):
     return formula(*counts(first, second, combinations_with_replacement)[:3], comb(len(first), 2))
 
@@ -112,6 +127,9 @@ for mistake, answer in [
     ("paired-with-itself", lambda x, y: formula(*counts(x, y, lambda r, _: product(r, r)))),
     ("paired-with-itself", from_i_onwards),
     ("wrong-total", lambda x, y: formula(*counts(x, y)[:3], len(x) * (len(x) - 1))),
+    ("brackets", lambda x, y: halving_only_one(*counts(x, y))),
+    ("floor-division", lambda x, y: in_whole_numbers(*counts(x, y))),
+    (None, joined_as_text),
     ("never-negative", lambda x, y: max(0, formula(*counts(x, y)))),
     ("borrowed", lambda x, y: adjusted_rand_score(x, y)),
     (None, lambda x, y: formula(*counts(x.astype(int), y.astype(int)))),
@@ -147,6 +165,7 @@ def into_a_copy(X):
 for mistake, answer in [
     ("constant-to-nan", lambda X: (X - X.mean(0)) / X.std(0)),
     ("constant-kept", lambda X: np.array([scale(c) if c.std() else c for c in X.T]).T),
+    ("constant-dropped", lambda X: scale(X)[:, X.std(0) > 0]),
     ("no-axis", lambda X: (X - X.mean()) / X.std()),
     ("wrong-axis", lambda X: scale(X, axis=1)),
     ("n-minus-one", lambda X: (X - X.mean(0)) / safe(pd.DataFrame(X).std())),
@@ -180,6 +199,7 @@ for mistake, answer in [
     ("category-as-number", [*SIZES, "species_code"]),
     ("category-as-number", ["postcode"]),
     ("counted-twice", [*SIZES, "height_ft"]),
+    ("counted-twice", ["height_m", "trunk_cm", "trunk_cm"]),
     ("measurement-left-out", ["height_m", "crown_m"]),
     (None, ["height", "trunk", "crown"]),
     (None, "height_m, trunk_cm, crown_m"),
@@ -202,6 +222,18 @@ def by_hand_and_from_one(known, new, k):
     fitted = model(k).fit(standardise(known))
     distances = cdist((new - known.mean(0)) / known.std(0), fitted.cluster_centers_)
     return list(fitted.labels_ + 1), pd.Series(distances.argmin(1) + 1)
+
+
+def starting(**settings):
+    def label(known, new, k):
+        pipeline = make_pipeline(StandardScaler(), KMeans(k, **settings)).fit(known)
+        return pipeline.predict(known), pipeline.predict(new)
+
+    return label
+
+
+for seed in (0, 1, 58, 89):
+    right("label_newcomers", starting(init="random", n_init=1, random_state=seed))
 
 
 def preparing(old, fresh):
@@ -229,7 +261,26 @@ def scaled_together(known, new, k):
     return preparing(scaler.transform, scaler.transform)(known, new, k)
 
 
+@wrong("label_newcomers", "numbered-apart")
+def known_renumbered(known, new, k):
+    known_labels, new_labels = with_a_pipeline(known, new, k)
+    return (known_labels + 1) % k, new_labels
+
+
 @wrong("label_newcomers", None)
+def nearest_known_point(known, new, k):
+    labels, scaler = with_a_pipeline(known, new, k)[0], StandardScaler().fit(known)
+    return labels, labels[cdist(scaler.transform(new), scaler.transform(known)).argmin(1)]
+
+
+@wrong("label_newcomers", None)
+def scaled_only_for_the_new(known, new, k):
+    labels, scaler = model(k).fit_predict(known), StandardScaler().fit(known)
+    centroids = pd.DataFrame(scaler.transform(known)).groupby(labels).mean()
+    return labels, cdist(scaler.transform(new), centroids).argmin(1)
+
+
+@wrong("label_newcomers", "by-range")
 def by_range(known, new, k):
     scaler = MinMaxScaler().fit(known)
     return preparing(scaler.transform, scaler.transform)(known, new, k)
@@ -251,7 +302,11 @@ for mistake, answer in [
     ("n-minus-one", lambda C, X: C * pd.DataFrame(X).std().to_numpy() + X.mean(0)),
     ("no-axis", lambda C, X: C * X.std() + X.mean()),
     ("centroids-own-spread", lambda C, X: C * C.std(0) + C.mean(0)),
-    (None, lambda C, X: C * X.mean(0) + X.std(0)),
+    ("exchanged", lambda C, X: C * X.mean(0) + X.std(0)),
+    ("unchanged", lambda C, X: StandardScaler().fit(scale(X)).inverse_transform(C)),
+    ("by-range", lambda C, X: MinMaxScaler().fit(X).inverse_transform(C)),
+    ("constant-lost", lambda C, X: (C * X.std(0) + X.mean(0)) * (X.std(0) > 0)),
+    ("changed-argument", lambda C, X: np.add(C * X.std(0), X.mean(0), out=C)),
     (None, lambda C, X: C * X.std(0) + np.median(X, axis=0)),
 ]:
     wrong("in_original_units", mistake, answer)

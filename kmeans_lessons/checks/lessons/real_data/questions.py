@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ...exercise import Exercise, Mistake, Trial
+from ...exercise import Exercise, Trial
 from ...questions import choice
 
 HEIGHTS = {"height_m", "height_ft"}
@@ -14,15 +14,17 @@ def _chosen(trial: Trial) -> list[str]:
     return [name.strip() for name in trial.got]
 
 
-def _has(trial: Trial, *names: str) -> int:
-    return sum(name in names for name in _chosen(trial))
+def _sizes(trial: Trial) -> list[str]:
+    """The measurements that are chosen. Either height will do."""
+    sizes = (name for name in _chosen(trial) if name in HEIGHTS | WIDTHS)
+    return ["height" if name in HEIGHTS else name for name in sizes]
 
 
 def _judge_columns(trial: Trial) -> str | None:
     chosen = _chosen(trial)
     if not COLUMNS.issuperset(chosen):
         return f"Answer with a list of names in quotes, out of: {', '.join(sorted(COLUMNS))}."
-    if len(chosen) == 3 and set(chosen) > WIDTHS and _has(trial, *HEIGHTS):
+    if len(chosen) == len(set(_sizes(trial))) == 3:
         return None
     return "Name each measurement of a tree's size once, and nothing else."
 
@@ -36,33 +38,36 @@ tree_features = Exercise(
         "For each column, ask: are two trees more alike in size when these numbers are close?",
         "Three columns are names that happen to be written in digits. Two others say one thing.",
     ),
-    mistakes=[
-        Mistake(
-            "identifier",
-            "The tag is an identifier. Trees with close tags were surveyed one after the other, "
-            "which says nothing of their size.",
-            when=lambda t: _has(t, "tag"),
-        ),
-        Mistake(
-            "category-as-number",
-            "You include a category that is written in digits. Code 2 is not halfway between "
-            "codes 1 and 3, and neither a species nor a place is a size.",
-            when=lambda t: _has(t, "species_code", "postcode"),
-        ),
-        Mistake(
-            "counted-twice",
-            "Two of your columns are one measurement. Once standardised they are the same "
-            "column, so it counts twice in every squared distance.",
-            when=lambda t: _has(t, *HEIGHTS) > 1,
-        ),
-        Mistake(
-            "measurement-left-out",
-            "A measurement of size is missing. Different units are no reason to leave one out, "
-            "since the columns will be standardised.",
-            when=lambda t: COLUMNS.issuperset(_chosen(t)) and len(t.got) < 3,
-        ),
-    ],
 )
+
+
+@tree_features.symptom
+def identifier(trial: Trial) -> bool:
+    """The tag is an identifier. Trees with close tags were surveyed one after the other, which says
+    nothing of their size."""
+    return "tag" in _chosen(trial)
+
+
+@tree_features.symptom
+def category_as_number(trial: Trial) -> bool:
+    """Your list has a category that is written in digits. Code 2 is not halfway between codes 1 and
+    3, and neither a species nor a place is a size."""
+    return not {"species_code", "postcode"}.isdisjoint(_chosen(trial))
+
+
+@tree_features.symptom
+def counted_twice(trial: Trial) -> bool:
+    """Two of your columns are one measurement. Once standardised they are the same column, so it
+    counts twice in every squared distance."""
+    return len(set(_sizes(trial))) < len(_sizes(trial))
+
+
+@tree_features.symptom
+def measurement_left_out(trial: Trial) -> bool:
+    """A measurement of size is missing. Different units are no reason to leave one out, since the
+    columns will be standardised."""
+    return COLUMNS.issuperset(_chosen(trial)) and len(set(_sizes(trial))) < 3
+
 
 when_not_to_scale = choice(
     "when_not_to_scale",
