@@ -33,7 +33,8 @@ for mistake, answer in [
     ("second-component", lambda P: widest_over_narrowest(spreads_of(P, 2))),
     ("not-centred", lambda P: np.linalg.cond(P)),
     ("standardised", lambda P: widest_over_narrowest(spreads_of(scale(P)))),
-    (None, lambda P: widest_over_narrowest(np.ptp(PCA().fit_transform(P), axis=0))),
+    ("below-one", lambda P: 1 - spreads_of(P)[-1] / spreads_of(P)[0]),
+    ("ranges", lambda P: widest_over_narrowest(np.ptp(PCA().fit_transform(P), axis=0))),
     (None, lambda P: spreads_of(P)[0] / (spreads_of(P)[-1] + 1e-6)),
 ]:
     wrong("elongation", mistake, answer)
@@ -88,6 +89,9 @@ for mistake, answer in [
     ("hard-labels", lambda *case: heights(*case).argmax(axis=1)),
     (None, lambda *case: softmax(heights(*case), axis=1)),
     (None, lambda *case: by_row(heights(*case) + 1e-9)),
+    ("rows-not-one", lambda *case: heights(*case) / (heights(*case).sum(1)[:, None] + 1e-20)),
+    ("weighted-afterwards", lambda X, C, s, w: w * by_row(heights(X, C, s, 1))),
+    ("not-thinned", lambda X, C, s, w: by_row(heights(X, C, s, w) * s ** (X.shape[1] - len(C)))),
 ]:
     wrong("mixture_memberships", mistake, answer)
 
@@ -104,6 +108,17 @@ def polar(X):
 right("cluster_rings", lambda X, k: list(labels_of(cdist(X, [X.mean(axis=0)]), k) + 1))
 right("cluster_rings", lambda X, k: labels_of(polar(X)[:, :1] ** 2, k)[:, None])
 right("cluster_rings", lambda X, k: labels_of(cdist(X, [(X.min(0) + X.max(0)) / 2]), k))
+right("cluster_rings", lambda X, k: labels_of(polar(scale(X))[:, :1], k))
+
+
+def from_one_random_start(seed):
+    return lambda X, k: KMeans(k, init="random", n_init=1, random_state=seed).fit_predict(
+        polar(X)[:, :1]
+    )
+
+
+for seed in (0, 1, 2, 126):
+    right("cluster_rings", from_one_random_start(seed))
 for mistake, answer in [
     ("flat-feature", lambda X, k: labels_of(polar(X)[:, 0], k)),
     ("feature-returned", lambda X, k: polar(X)[:, 0]),
@@ -112,7 +127,8 @@ for mistake, answer in [
     ("wrong-middle", lambda X, k: labels_of(np.linalg.norm(X - X.mean(), axis=1)[:, None], k)),
     ("sliced", labels_of),
     ("sliced", lambda X, k: labels_of(polar(X)[:, 1:], k)),
-    (None, lambda X, k: labels_of(cdist(X, [X.mean(axis=0)], "cityblock"), k)),
+    (None, lambda X, k: pd.qcut(polar(X)[:, 0].argsort().argsort(), k, labels=False)),
+    ("not-round", lambda X, k: labels_of(cdist(X, [X.mean(axis=0)], "cityblock"), k)),
     (None, lambda X, k: KMeans(k).fit(polar(X)[:, :1])),
 ]:
     wrong("cluster_rings", mistake, answer)
@@ -141,7 +157,9 @@ for mistake, answer in [
     ("not-sorted", lambda X, m: np.sort(cdist(X, X), axis=0)[:, m]),
     ("twins-skipped", lambda X, m: [sorted(d for d in row if d)[m - 1] for row in cdist(X, X)]),
     ("manhattan", lambda X, m: in_order(X, "cityblock")[:, m]),
-    (None, lambda X, m: cdist(X, X).argsort(axis=1)[:, m]),
+    ("from-the-far-end", lambda X, m: in_order(X)[:, -m]),
+    ("equal-distances-merged", lambda X, m: [sorted(set(row))[m] for row in cdist(X, X)]),
+    ("row-numbers", lambda X, m: cdist(X, X).argsort(axis=1)[:, m]),
     (None, lambda X, m: np.sort(cdist(X, X) + 1e9 * np.eye(len(X)))[:, m - 1]),
 ]:
     wrong("core_distances", mistake, answer)
@@ -154,7 +172,19 @@ def best_by(metric):
 
 right("find_medoid", lambda P: min(P.tolist(), key=lambda p: sum(math.dist(p, q) for q in P)))
 right("find_medoid", lambda P: pd.DataFrame(P).iloc[pairwise_distances(P).mean(axis=0).argmin()])
+right("find_medoid", lambda P: best_by("euclidean")(P[::-1]))
+
+
+@wrong("find_medoid", None)
+def tied_rows_averaged(points):
+    totals = cdist(points, points).sum(axis=1)
+    return points[totals == totals.min()].mean(axis=0)
+
+
 for mistake, answer in [
+    ("total-returned", lambda P: cdist(P, P).sum(axis=1).min()),
+    ("first-or-last", lambda P: P[cdist(P, P).argmin()]),
+    ("first-or-last", lambda P: P[np.triu(cdist(P, P)).sum(axis=1).argmin()]),
     ("squares-added", best_by("sqeuclidean")),
     ("squares-added", lambda P: P[np.sqrt((cdist(P, P) ** 2).sum(axis=1)).argmin()]),
     ("manhattan", best_by("cityblock")),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 
 from ...compare import as_numbers
-from ...exercise import Exercise, Mistake, Trial
+from ...exercise import Exercise, Trial
 from ...geometry import Array
 from ...questions import choice
 
@@ -13,60 +13,34 @@ FEWEST, MOST = 3, 1000
 CLEAR = 3
 
 
-def _values(trial: Trial) -> Array | None:
-    """The answer in order, if it is a usable list of numbers."""
+def _form_problem(trial: Trial) -> str | None:
     values = as_numbers(trial.got, 1)
-    if values is None or values.ndim != 1 or not 2 * FEWEST <= len(values) <= MOST:
-        return None
-    return np.sort(values) if np.isfinite(values.var()) else None
+    if values is None or values.ndim != 1 or (values.size and not np.isfinite(values.var())):
+        return "Answer with one list of finite numbers, with no lists inside it."
+    if not 2 * FEWEST <= len(values) <= MOST:
+        return f"Your list should have {2 * FEWEST} to {MOST:,} numbers, and has {len(values):,}."
+    return None
 
 
-def _flaw(values: Array) -> str | None:
-    """The id of the first condition that sorted values do not meet."""
-    steps = np.diff(values)
-    second, widest = np.sort(steps)[-2:]
-    if widest == 0 or widest < CLEAR * second * (1 - 1e-9):
-        return "no-clear-gap"
-    below = int(steps.argmax()) + 1
-    if min(below, len(values) - below) < FEWEST:
-        return "group-too-small"
-    # With one feature, the best two clusters are the two sides of some cut.
-    inertias = [
-        sum(len(side) * side.var() for side in np.split(values, [cut]))
-        for cut in range(1, len(values))
-    ]
-    return "gap-found" if min(inertias) >= inertias[below - 1] * (1 - 1e-9) else None
+def _values(trial: Trial) -> Array:
+    return np.sort(np.asarray(as_numbers(trial.got, 1)))
+
+
+def _below_gap(values: Array) -> int:
+    return int(np.diff(values).argmax()) + 1
 
 
 def _judge_gap(trial: Trial) -> str | None:
-    values = _values(trial)
-    if values is None:
-        return f"Answer with one list of {2 * FEWEST} to {MOST:,} finite numbers."
-    return FLAWS.get(_flaw(values) or "")
+    if problem := _form_problem(trial):
+        return problem
+    is_flawed = no_clear_gap(trial) or group_too_small(trial) or gap_found(trial)
+    return "Your numbers do not meet all three conditions." if is_flawed else None
 
-
-def _flawed(flaw: str, message: str) -> Mistake:
-    def shows(trial: Trial) -> bool:
-        values = _values(trial)
-        return values is not None and _flaw(values) == flaw
-
-    return Mistake(flaw, message, when=shows)
-
-
-FLAWS = {
-    "no-clear-gap": "Your numbers do not fall into two clear groups. The widest gap between "
-    f"neighbours should be at least {CLEAR} times as wide as any other.",
-    "group-too-small": f"One side of your gap has fewer than {FEWEST} numbers. That is a stray "
-    "value or two, and not yet a group.",
-    "gap-found": "No split has a lower inertia than the one at your gap, so k-means gets these "
-    "right. Make it pay more to cut one group in half than to keep the other apart.",
-}
 
 ignored_gap = Exercise(
     name="ignored_gap",
     is_value=True,
     judge=_judge_gap,
-    mistakes=[_flawed(flaw, message) for flaw, message in FLAWS.items()],
     praise="Inertia counts distances to centroids. An empty stretch between points earns nothing.",
     hints=(
         "Halving a group saves much inertia if the group is wide and has many points. Keeping a "
@@ -75,6 +49,40 @@ ignored_gap = Exercise(
         "small, and the gap as narrow, as the rules allow.",
     ),
 )
+
+
+@ignored_gap.symptom
+def no_clear_gap(trial: Trial) -> bool:
+    """No one gap in your numbers stands out enough. The widest gap between neighbours should be at
+    least 3 times as wide as any other."""
+    if _form_problem(trial):
+        return False
+    second, widest = np.sort(np.diff(_values(trial)))[-2:]
+    return bool(widest == 0 or widest < CLEAR * second * (1 - 1e-9))
+
+
+@ignored_gap.symptom
+def group_too_small(trial: Trial) -> bool:
+    """One side of your gap has fewer than 3 numbers. That is a stray value or two, and not yet a
+    group."""
+    values = _values(trial)
+    return not (_form_problem(trial) or FEWEST <= _below_gap(values) <= len(values) - FEWEST)
+
+
+@ignored_gap.symptom
+def gap_found(trial: Trial) -> bool:
+    """No split has a lower inertia than the one at your gap, so your two groups are the best two
+    clusters. Make it pay more to cut one group in half than to keep the other apart."""
+    if _form_problem(trial):
+        return False
+    values = _values(trial)
+    # With one feature, the best two clusters are the two sides of some cut.
+    inertias = [
+        sum(len(side) * side.var() for side in np.split(values, [cut]))
+        for cut in range(1, len(values))
+    ]
+    return bool(min(inertias) >= inertias[_below_gap(values) - 1] * (1 - 1e-9))
+
 
 tool_for_the_job = choice(
     "tool_for_the_job",

@@ -1,0 +1,149 @@
+"""Sharing points out among the clusters of a Gaussian mixture."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.random import Generator
+
+from ...exercise import Case, Exercise, Trial
+from ...geometry import Array, squared
+
+
+def _exponents(X: Array, means: Array, spreads: Array) -> Array:
+    return -squared(X, means) / spreads / spreads / 2
+
+
+def _heights(X: Array, means: Array, spreads: Array, weights: Array) -> Array:
+    return np.exp(_exponents(X, means, spreads) + np.log(weights) - X.shape[1] * np.log(spreads))
+
+
+def _shares(heights: Array) -> Array:
+    return heights / heights.sum(1, keepdims=True)
+
+
+def _mixtures(rng: Generator) -> Iterator[Case]:
+    for n, k, d in ((3, 2, 1), (4, 2, 3), (2, 3, 2), (3, 3, 3), (4, 1, 2), (1, 4, 1), (20, 5, 4)):
+        X, means = (rng.uniform(-3, 3, (rows, d)).round(1) for rows in (n, k))
+        spreads = rng.permutation(np.linspace(0.8, 3, k)).round(1)
+        weights = rng.permutation(np.arange(1, k + 1)) / (k * (k + 1) / 2)
+        yield X, means, spreads, weights
+    for unit in (1e-3, 1e3):
+        yield X[:6] * unit, means * unit, spreads * unit, weights
+    yield np.c_[[24.0, 1, 48]], np.c_[[0.0, 48]], np.array([2.0, 2.0]), np.array([0.3, 0.7])
+
+
+def _is_mixture(X: Array, means: Array, spreads: Array, weights: Array) -> bool:
+    """Whether the weights are shares, and no point's heights come near to rounding to zero."""
+    is_model = spreads.min() > 0 and weights.min() > 0 and np.isclose(weights.sum(), 1)
+    return bool(is_model and _exponents(X, means, spreads).max(1).min() > -200)
+
+
+_TWO_CLUSTERS = np.array([2.0, 1.0]), np.array([0.8, 0.2])
+mixture_memberships = Exercise(
+    name="mixture_memberships",
+    reference=lambda X, means, spreads, weights: _shares(_heights(X, means, spreads, weights)),
+    examples=[
+        (np.c_[[2.0, 3, 4]], np.c_[[0.0, 4]], *_TWO_CLUSTERS),
+        (np.array([[3.0, 1]]), np.array([[0.0, 0], [4, 2]]), *_TWO_CLUSTERS),
+    ],
+    cases=_mixtures,
+    valid=_is_mixture,
+    shapes={"means": "k d", "spreads": "k", "weights": "k"},
+    hints=(
+        "Start from the table of squared distances, of shape (n, k). `cdist` can make it.",
+        "`spreads` and `weights` have one entry for each column of that table, so they broadcast "
+        "over it as they are. The number of features, d, is `X.shape[1]`.",
+        "Build the (n, k) table of heights from the formula. Then divide each row by its own sum: "
+        "`keepdims=True` keeps the sums as a column.",
+    ),
+)
+
+
+@mixture_memberships.trait
+def has_several_clusters(X: Array, means: Array, spreads: Array, weights: Array) -> bool:
+    """There are several clusters."""
+    return len(means) > 1
+
+
+@mixture_memberships.trait
+def has_tiny_heights(X: Array, means: Array, spreads: Array, weights: Array) -> bool:
+    """All the heights of some point are below 0.0001."""
+    return bool(_heights(X, means, spreads, weights).max(1).min() < 1e-4)
+
+
+@mixture_memberships.mistake
+def not_normalised(*case: Array) -> Array:
+    """These are the heights. Turn them into shares, so that each point's add up to 1."""
+    return _heights(*case)
+
+
+@mixture_memberships.mistake
+def wrong_axis(*case: Array) -> Iterator[Array]:
+    """Your shares add up to 1 down each column, or over the whole table. Each point is shared out
+    among the clusters, so each row should add up to 1."""
+    heights = _heights(*case)
+    yield from (heights / heights.sum(axis) for axis in (0, None))
+
+
+@mixture_memberships.mistake
+def weights_ignored(X: Array, means: Array, spreads: Array, weights: Array) -> Array:
+    """Your shares are those of clusters with equal weights. Is each height multiplied by its own
+    cluster's weight?"""
+    return _shares(_heights(X, means, spreads, weights) / weights)
+
+
+@mixture_memberships.mistake
+def weighted_afterwards(X: Array, means: Array, spreads: Array, weights: Array) -> Array:
+    """Your result is what comes of sharing out first and multiplying by the weights afterwards, so
+    the rows do not add up to 1. The weights are part of the heights."""
+    return weights_ignored(X, means, spreads, weights) * weights
+
+
+@mixture_memberships.mistake
+def not_thinned(X: Array, means: Array, spreads: Array, weights: Array) -> Iterator[Array]:
+    """Your shares are those of heights with another power of the spread in front. Is each divided
+    by its spread to the power d, and is d the number of features?"""
+    for power in (0, 1, 2, len(means), len(X), -X.shape[1]):
+        yield _shares(np.exp(_exponents(X, means, spreads)) * weights / spreads**power)
+
+
+@mixture_memberships.mistake
+def distance_not_squared(X: Array, means: Array, spreads: Array, weights: Array) -> Iterator[Array]:
+    """Your shares are those of an exponent with the plain distance in it, or its fourth power. Is
+    the distance squared exactly once? `cdist` gives plain distances by default."""
+    for power in (0.5, 2):
+        exponents = -(squared(X, means) ** power) / (2 * spreads**2)
+        yield _shares(np.exp(exponents) * weights / spreads ** X.shape[1])
+
+
+@mixture_memberships.mistake
+def wrong_width(X: Array, means: Array, spreads: Array, weights: Array) -> Iterator[Array]:
+    """Your shares are those of bell curves with other widths. Is the squared distance divided by
+    twice the squared spread? Look at the 2, the square and the brackets."""
+    for divisor in (spreads**2, 2 * spreads, (2 * spreads) ** 2, 2 / spreads**2, 2):
+        yield _shares(np.exp(-squared(X, means) / divisor) * weights / spreads ** X.shape[1])
+
+
+@mixture_memberships.mistake
+def sign_lost(X: Array, means: Array, spreads: Array, weights: Array) -> Array:
+    """Your shares are those of heights that grow with distance. Does the exponent have its minus
+    sign, outside the square?"""
+    return _shares(np.exp(-_exponents(X, means, spreads)) * weights / spreads ** X.shape[1])
+
+
+@mixture_memberships.mistake
+def hard_labels(*case: Array) -> Iterator[Array]:
+    """Your result gives each point wholly to one cluster. Return its share in every cluster."""
+    heights = _heights(*case)
+    yield from (heights.argmax(1), np.eye(heights.shape[1])[heights.argmax(1)])
+
+
+@mixture_memberships.symptom
+def rows_not_one(trial: Trial) -> bool:
+    """Some row of your table does not add up to 1. Is each row divided by exactly its own sum, with
+    nothing added to it, once all its heights are known?"""
+    got = np.asarray(trial.got, dtype=float)
+    is_table = got.shape == trial.expected.shape and np.isfinite(got).all()
+    return bool(is_table) and not np.allclose(got.sum(1), 1, rtol=1e-6)
