@@ -38,6 +38,7 @@ for mistake, answer in [
     ("no-root", lambda a, b: np.mean((a * 1.0 - b) ** 2)),
     ("absolute-differences", lambda a, b: np.sqrt((a * 1.0 - b) ** 2).mean()),
     ("sum-for-mean", lambda a, b: np.linalg.norm(a * 1.0 - b)),
+    ("averaged-before-squaring", lambda a, b: np.sqrt(np.mean(a * 1.0 - b) ** 2)),
     (None, lambda a, b: np.std(a * 1.0 - b)),
 ]:
     wrong("colour_error", mistake, answer)
@@ -53,6 +54,11 @@ def pixel_by_pixel(photo, palette):
 
 
 @right("repaint")
+def halves_rounded_up(photo, palette):
+    return np.floor(painted(photo, palette) + 0.5).astype("uint8")
+
+
+@wrong("repaint", "rounded-first")
 def palette_rounded_first(photo, palette):
     inks = np.floor(palette + 0.5).astype("uint8")
     return inks[pairwise_distances_argmin(photo.reshape(-1, 3), inks)].reshape(photo.shape)
@@ -91,6 +97,9 @@ for mistake, answer in [
     ("sides-swapped", lambda a, P: as_bytes(painted(a, P)).reshape(-1, len(a), 3)),
     ("labels-for-colours", lambda a, P: chosen(a, P).reshape(a.shape[:2])),
     ("manhattan", lambda a, P: as_bytes(painted(a, P, "cityblock"))),
+    ("farthest", lambda a, P: as_bytes(painted(a, P, lambda x, y: -math.dist(x, y)))),
+    ("unchanged", lambda a, P: a.copy()),
+    ("wraps-round", lambda a, P: as_bytes(P[((a[:, :, None] - P) ** 2).sum(3).argmin(2)])),
     (None, lambda a, P: as_bytes(painted(a, P, "chebyshev"))),
     (None, lambda a, P: as_bytes(P[chosen(a, P).astype(np.uint8)]).reshape(a.shape)),
 ]:
@@ -113,6 +122,7 @@ def most_common(digits):
 
 
 right("commonest_digits", naming(most_common))
+right("commonest_digits", naming(lambda own: pd.Series(own).mode().max()))
 right(
     "commonest_digits",
     lambda L, D, k: pd.crosstab(L, D).idxmax(axis=1).reindex(range(k)).fillna(-1),
@@ -127,6 +137,12 @@ for mistake, answer in [
     ("empty-dropped", lambda L, D, k: pd.crosstab(L, D).idxmax(axis=1)),
     ("one-for-each-image", lambda L, D, k: [most_common(D[j == L]) for j in L]),
     ("empty-raises", lambda L, D, k: [np.bincount(D[j == L]).argmax() for j in range(k)]),
+    ("zeros-taken-for-empty", naming(lambda own: most_common(own) if own.any() else -1)),
+    (
+        "counts-carried-over",
+        lambda L, D, k: [np.bincount(D[j >= L], minlength=1).argmax() for j in range(k)],
+    ),
+    (None, naming(lambda own: pd.Series(own).mode().item())),
     (None, naming(lambda own: own[0])),
 ]:
     wrong("commonest_digits", mistake, answer)
@@ -156,7 +172,9 @@ for mistake, answer in [
     ("integer-array", lambda c: np.array(word_by_word(c), dtype=c.dtype)),
     ("other-formula", lambda c: TfidfTransformer().fit_transform(c).toarray()),
     ("other-formula", lambda c: c * np.log(len(c) / (1 + containing(c)))),
-    (None, lambda c: c * np.log(len(c)) / containing(c)),
+    ("logarithm-misplaced", lambda c: c * np.log(len(c)) / containing(c)),
+    ("rows-rescaled", lambda c: normalize(word_by_word(c))),
+    (None, lambda c: c * np.log(len(c) // containing(c))),
 ]:
     wrong("tfidf_weights", mistake, answer)
 
@@ -176,7 +194,8 @@ for mistake, answer in [
     ("wrong-length", lambda A, B: 1 - A @ B.T / (A**2).sum(1)[:, None] / (B**2).sum(1)),
     ("transposed", lambda A, B: cdist(B, A, "cosine")),
     ("euclidean", lambda A, B: cdist(normalize(A), normalize(B))),
-    (None, lambda A, B: 1 - np.abs(cosine_similarity(A, B))),
+    ("integer-array", lambda A, B: cdist(A, B, "cosine").astype(A.dtype)),
+    ("never-above-one", lambda A, B: 1 - np.abs(cosine_similarity(A, B))),
     (None, lambda A, B: cdist(A, B, "correlation")),
 ]:
     wrong("cosine_table", mistake, answer)
@@ -197,6 +216,11 @@ for mistake, answer in [
     ("clusters-reversed", lambda C, words, n: words[C.argsort()[::-1][:, :n]]),
     ("wrong-count", lambda C, words, n: words[np.argsort(-C)[:, :5]]),
     ("wrong-count", lambda C, words, n: words[np.argsort(-C)]),
+    ("alphabetical", lambda C, words, n: [sorted(words)[:n] for _ in C]),
+    (
+        "word-repeated",
+        lambda C, words, n: [[words[c.index(w)] for w in sorted(c)[::-1][:n]] for c in C.tolist()],
+    ),
     (None, lambda C, words, n: np.sort(words)[np.argsort(-C)[:, :n]]),
 ]:
     wrong("top_words", mistake, answer)
