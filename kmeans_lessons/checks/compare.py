@@ -23,7 +23,7 @@ def as_numbers(value: Any, ndim: int | None = None) -> NDArray[np.float64] | Non
             array = array.astype(float) if are_numbers else np.array(array.tolist())
         if array.dtype.kind not in "biuf":
             return None
-    except (TypeError, ValueError):
+    except (OverflowError, TypeError, ValueError):
         return None
     if ndim == 0 and array.size == 1:
         array = array.reshape(())
@@ -67,7 +67,7 @@ def difference(
         return next(filter(None, problems), None)
     wanted = as_numbers(expected)
     if wanted is None:
-        is_table = hasattr(expected, "columns")
+        is_table = hasattr(expected, "iloc")
         is_same = expected.equals(got) if is_table else _plain(got) == _plain(expected)
         return None if is_same else f"{what} is not the expected one."
     return shape_problem(got, wanted.shape, what) or _value_problem(got, wanted, tolerance, what)

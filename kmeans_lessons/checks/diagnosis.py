@@ -118,7 +118,7 @@ def _from_results(exercise: Exercise, trials: Sequence[Trial], variables: Variab
     if variables.replace_inputs:
         return Diagnosis(NOTEBOOK_VARIABLE, is_like_first)
     if _is_constant(exercise, trials):
-        return Diagnosis(SAME_RESULT, lambda t: exercise.difference(t.got, first.got) is None)
+        return Diagnosis(SAME_RESULT, lambda trial: _are_same(exercise, trial.got, first.got))
     found = imitation or _first_symptom(exercise, failed)
     return found or Diagnosis(CHANGED_ARGUMENT if first.changed else None, is_like_first)
 
@@ -163,7 +163,7 @@ class _Imitations:
             result = self.results(trial)[form]
             if self.exercise.find_problem(replace(trial, got=result)) is not None:
                 is_wrong = trial.error is None and not trial.is_right
-                return is_wrong and self.exercise.difference(trial.got, result) is None
+                return is_wrong and _are_same(self.exercise, trial.got, result)
         return None
 
     def matches(self, trials: Sequence[Trial]) -> Iterator[tuple[tuple[int, int], Diagnosis]]:
@@ -230,8 +230,11 @@ def _is_constant(exercise: Exercise, trials: Sequence[Trial]) -> bool:
         return False
     if (numbers := as_numbers(first.got)) is not None and not np.isfinite(numbers).all():
         return False  # That it is NaN says more.
-    try:
-        varies = any(exercise.difference(t.expected, first.expected) for t in trials)
-        return varies and not any(exercise.difference(t.got, first.got) for t in trials)
-    except (TypeError, ValueError):
-        return False
+    varies = any(not _are_same(exercise, trial.expected, first.expected) for trial in trials)
+    return varies and all(_are_same(exercise, trial.got, first.got) for trial in trials)
+
+
+def _are_same(exercise: Exercise, result: Any, other: Any) -> bool:
+    with suppress(Exception):  # A wrong result can be any object at all.
+        return result is other or exercise.difference(result, other) is None
+    return False

@@ -127,7 +127,8 @@ def _failure(exercise: Exercise, answer: Any, trials: list[Trial], is_hidden: bo
     shrunk, probed = [], []
     if not (is_hidden or any(isinstance(trial.error, Stopped) for trial in trials)):
         shrunk = shrink(exercise, answer, showing, diagnosis.shows)
-        probed = [] if diagnosis.is_exact else probe(exercise, answer, [showing[0], *shrunk][-1])
+        unlike = [[showing[0], *shrunk][-1], showing[len(showing) // 2]]
+        probed = [] if diagnosis.is_exact else probe(exercise, answer, unlike)
     shown = min([showing[0], *shrunk], key=lambda trial: sum(effort(trial.inputs)[1:]))
 
     evidence = message.Evidence(trials, diagnosis, variables, [*shrunk, *probed], shown)

@@ -36,7 +36,9 @@ def format_value(value: Any) -> str:
         rows_whole = re.sub(r"(?<!\],) ", "\0", flat) if value.ndim > 1 else flat
         lines = textwrap.fill(rows_whole, WIDTH - 20, subsequent_indent=" ", break_long_words=False)
         text = shorten(lines.replace("\0", " "))
-    return f"{text}  (shape {value.shape})" if "..." in text else text
+    notes = [f"shape {value.shape}"] if "..." in text else []
+    notes += [str(value.dtype)] if value.dtype.kind in "iuf" and value.itemsize < 8 else []
+    return f"{text}  # {', '.join(notes)}" if notes else text
 
 
 def _plain(value: Any) -> Any:

@@ -17,6 +17,8 @@ from .geometry import Array, has_ties, nearest
 from .shapes import Shape, lengths
 
 _NOUNS = {"n": "point", "k": "cluster", "d": "feature"}
+# By the kind of number. Integers are mostly labels, which have no order.
+_DIRECTIONS = {"f": ("too large", "too small"), "b": ("True", "False")}
 
 
 def input_lead(exercise: Exercise, trials: Sequence[Trial], more: Sequence[Trial]) -> str | None:
@@ -130,7 +132,14 @@ def _relations(exercise: Exercise, trial: Trial) -> Iterator[str]:
     if got.ndim == 2 and difference(got.T, right) is None:
         yield "is the right one with rows and columns exchanged"
     if got.shape == right.shape:
-        yield from (words for words, holds in _of_numbers(got, right) if holds)
+        kind = np.asarray(trial.expected).dtype.kind
+        relations = [] if kind == "b" else list(_of_numbers(got, right))
+        differing = ~np.isclose(got, right, rtol=1e-9, atol=0)
+        for words, holds in zip(
+            _DIRECTIONS.get(kind, ()), (got > right, got < right), strict=False
+        ):
+            relations.append((f"is {words} wherever it differs", holds[differing].all()))
+        yield from (words for words, holds in relations if holds)
 
 
 def _of_numbers(got: Array, right: Array) -> Iterator[tuple[str, Any]]:
@@ -157,6 +166,3 @@ def _of_numbers(got: Array, right: Array) -> Iterator[tuple[str, Any]]:
         yield f"has the same {unit} throughout", len(got) > 1 and (got == got[0]).all()
         yield f"is right but for its last {unit}", difference(got[:-1], right[:-1]) is None
         yield f"is right but for its first {unit}", difference(got[1:], right[1:]) is None
-    differing = ~np.isclose(got, right, rtol=1e-9, atol=0)
-    yield "is too large wherever it differs", differing.any() and (got > right)[differing].all()
-    yield "is too small wherever it differs", differing.any() and (got < right)[differing].all()

@@ -25,7 +25,7 @@ _PLAIN_WORDS = {
     "could not be broadcast": "NumPy lines up shapes from the last axis, and each pair of lengths "
     "must be equal or include a 1. Indexing with `None` adds an axis of length 1.",
     "arrays used as indices must be of integer": "An array of positions must hold integers, and "
-    "`np.zeros` makes floats unless it is given `dtype=int`.",
+    "`np.zeros` and `np.array([])` make floats unless they are given `dtype=int`.",
 }
 
 

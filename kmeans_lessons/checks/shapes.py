@@ -70,5 +70,5 @@ def numbers_in(value: Any) -> list[float]:
     value = getattr(value, "cluster_centers_", value)
     if isinstance(value, list | tuple):
         return [number for item in value for number in numbers_in(item)]
-    array = np.asarray(value.select_dtypes("number") if hasattr(value, "columns") else value)
+    array = np.asarray(value.select_dtypes("number") if hasattr(value, "select_dtypes") else value)
     return array.astype(float).ravel().tolist() if array.dtype.kind in "biuf" else []

@@ -82,11 +82,11 @@ def shrink(
     return found
 
 
-def probe(exercise: Exercise, answer: Function, failed: Trial) -> list[Trial]:
-    """The failures among inputs that each lack one trait of this one."""
+def probe(exercise: Exercise, answer: Function, failed: Sequence[Trial]) -> list[Trial]:
+    """The failures among inputs that each lack some trait of one of these."""
     found: list[Trial] = []
     with further_trials(exercise, answer, MOST_SECONDS / 2) as attempt:
-        for inputs in neighbours(exercise.axes, failed.inputs):
+        for inputs in (each for t in failed for each in neighbours(exercise.axes, t.inputs)):
             if is_fair(exercise, inputs):
                 trial = attempt(tuple(inputs.values()))
                 if isinstance(trial.error, Stopped):

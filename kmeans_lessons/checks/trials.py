@@ -125,7 +125,7 @@ def _judged(exercise: Exercise, trial: Trial) -> Trial:
         return replace(trial, is_right=False, problem="It did not return.")
     try:
         problem = exercise.find_problem(trial)
-    except (ArithmeticError, AttributeError, LookupError, TypeError, ValueError):
+    except Exception:  # A judge may assume the form that the exercise asks for.
         problem = "The result does not have the form that the exercise asks for."
     is_right = problem is None
     if is_right and trial.changed:

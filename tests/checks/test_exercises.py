@@ -4,6 +4,7 @@ import os
 from itertools import islice
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from kmeans_lessons.checks import CheckFailed, check, find_exercise, guard, shrinking
@@ -79,6 +80,37 @@ def test_solution_passes_whatever_seed_an_instructor_picks(written):
     written.run_hidden(solution)
     for seed in range(1, 4):
         check(written.name, solution, seed=seed)
+
+
+class Odd:
+    """Looks a little like a table and a model, and refuses to be compared."""
+
+    columns = shape = cluster_centers_ = keys = None
+
+    def __eq__(self, other):
+        raise RuntimeError
+
+
+ODD_RESULTS = [
+    Odd(),
+    (Odd(), Odd()),
+    "text",
+    [[1, 2], [3]],
+    np.empty((0, 2)),
+    np.full((2, 2, 2), np.inf),
+    10**400,
+    1j,
+    {"a": [1]},
+    pd.DataFrame({"a": ["x"]}),
+]
+
+
+@each(WRITTEN)
+def test_no_result_is_so_odd_that_the_check_itself_fails(written, unshrunk):
+    is_value = find_exercise(written.name).is_value
+    for result in ODD_RESULTS:
+        with pytest.raises(CheckFailed):
+            check(written.name, result if is_value else lambda *_, result=result: result)
 
 
 @each([w for w in WRITTEN if find_exercise(w.name).valid])

@@ -118,7 +118,7 @@ def test_an_answer_that_hangs_on_a_shrunk_input_keeps_its_first_verdict():
     source += " return ((X[:, None] - C) ** 2).sum(2) + (X.shape[1] == 7)"
     error = failure("squared_distances", notebook(source)["f"])
     assert error.mistake is None
-    assert "(shape (30, 7))" in str(error)
+    assert "shape (30, 7)" in str(error)
 
 
 @settings(max_examples=25, derandomize=True, deadline=None, database=None)
