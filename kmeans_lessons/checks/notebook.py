@@ -58,7 +58,7 @@ def with_reply(error: _Error, reply: Reply, illustrate: Callable[[], None] | Non
 
     @cache  # IPython asks again for its history.
     def render() -> list[str]:
-        text = reply.first_paragraph() if _show_card(reply) else reply.text()
+        text = "The cell stopped here." if _show_card(reply) else reply.text()
         if illustrate and _shell():
             illustrate()
         return text.splitlines()

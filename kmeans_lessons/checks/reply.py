@@ -37,13 +37,9 @@ class Reply:
     headline: str
     blocks: Sequence[str | Sequence[Listing]] = ()
 
-    def first_paragraph(self) -> str:
-        """The mark and the headline."""
-        return wrap(f"{self.verdict.value[0]} {self.headline}")
-
     def text(self) -> str:
         """The whole reply, for a terminal, a log or nbgrader."""
-        parts = [self.first_paragraph()]
+        parts = [wrap(f"{self.verdict.value[0]} {self.headline}")]
         for block in self.blocks:
             if isinstance(block, str):
                 parts.append(wrap(block))
@@ -63,7 +59,7 @@ class Reply:
             'style="display: flex; max-width: 58em; padding: 0.6em 1em 0.6em 0; line-height: 1.5; '
             f'border-left: 4px solid rgb({colour}); background-color: rgba({colour}, 0.1)">'
             f'<div style="min-width: 2em; text-align: center; font-size: 1.25em; line-height: 1.2; '
-            f'font-weight: bold; color: rgb({colour})">{mark}</div>'
+            f'font-weight: bold; color: rgb({colour})">{mark}</div> '
             f'<div style="min-width: 0"><div>{_prose(self.headline)}</div>{blocks}</div></div>'
         )
 

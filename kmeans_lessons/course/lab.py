@@ -11,7 +11,7 @@ from .environment import use_this_environment
 
 RESUME_URL = "/resume"
 
-# Saves every two seconds and opens Markdown pages rendered. Turns off Jupyter's news prompt, and
+# Saves every five seconds and opens Markdown pages rendered. Turns off Jupyter's news prompt, and
 # Jupytext, which is for authors and would list those pages as notebooks.
 _SETTINGS = Path(__file__).with_name("lab_settings")
 _EXTENSION = f"{__package__}.lab_server"

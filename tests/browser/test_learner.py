@@ -47,6 +47,7 @@ def test_a_learner_corrects_an_answer_comes_back_to_it_and_earns_its_points(
     lab.wait_for_notebook("01-first-clusters/01-first-clusters.ipynb")
     expect(page.locator(".lm-MenuBar-itemLabel").first).to_have_text("File")
     expect(page.get_by_text("Nbgrader").or_(page.get_by_text("Validate"))).to_have_count(0)
+    expect(page.locator(".lm-TabBar-tab.jp-mod-dirty")).to_have_count(0)
 
     page.locator(".jp-BreadCrumbs-home").first.click()
     page.locator(".jp-DirListing-item", has_text="start-here.md").dblclick()

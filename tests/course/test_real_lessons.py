@@ -21,15 +21,16 @@ def right(X, centroids):
     return ((X[:, None] - centroids) ** 2).sum(axis=2)
 
 def remember(X, centroids):
-    right.known[X.tobytes(), centroids.tobytes()] = right(X, centroids)
+    sys.known[X.tobytes(), centroids.tobytes()] = right(X, centroids)
     return right(X, centroids)
 
-right.known = {}
+import sys
+sys.known = {}  # A check puts back everything but modules.
 check("squared_distances", remember)
 
 def squared_distances(X, centroids):
     print("SEEN" + "INPUT", X)
-    return right.known.get((X.tobytes(), centroids.tobytes()), np.zeros((len(X), len(centroids))))
+    return sys.known.get((X.tobytes(), centroids.tobytes()), np.zeros((len(X), len(centroids))))
 """
 WARNS = """
 def compute_inertia(X, labels, centroids):
