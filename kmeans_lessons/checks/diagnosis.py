@@ -34,8 +34,8 @@ BORROWED = Mistake(
 )
 UNCOPYABLE = Mistake(
     "uncopyable",
-    "Your function uses a variable that cannot be copied, as a generator or an open file cannot. "
-    "A check never touches your originals, so it stopped there. Work from the parameters alone.",
+    "Your function reads from a generator or an open file of the notebook. That would use it up, "
+    "so the check stopped there. Work from the parameters alone.",
 )
 PRINTED = Mistake(
     "printed",
@@ -51,6 +51,12 @@ NOTEBOOK_VARIABLE = Mistake(
     "notebook-variable",
     "Your function uses a variable from elsewhere in the notebook. "
     "The check's inputs reach it only through its parameters.",
+)
+NOT_REPEATABLE = Mistake(
+    "not-repeatable",
+    "Your function gave two different results for one input: a right one as its first call, and a "
+    "wrong one after other calls. Does it keep something between calls, in a global variable or a "
+    "default value such as `[]`? Does it depend on chance?",
 )
 SAME_RESULT = Mistake(
     "same-result",
@@ -77,12 +83,14 @@ _STOPPED_FOR = {
 class Diagnosis:
     """One way of failing: its name if it has one, and whether a failed trial ``shows`` it.
 
-    ``is_exact`` says that an imitation gave the answer's own result on every input.
+    ``is_exact`` says that it accounts for every failure, as when an imitation gives the answer's
+    own result on every input. ``also`` is a second mistake, which every failure shows.
     """
 
     mistake: Mistake | None
     shows: Callable[[Trial], Any]
     is_exact: bool = False
+    also: Mistake | None = None
 
 
 def diagnose(exercise: Exercise, trials: Sequence[Trial], variables: Variables) -> Diagnosis:
@@ -115,11 +123,12 @@ def _from_results(exercise: Exercise, trials: Sequence[Trial], variables: Variab
     imitation = _best_imitation(exercise, trials)
     if imitation and imitation.is_exact:
         return imitation
+    found = imitation or _first_symptom(exercise, failed)
     if variables.replace_inputs:
-        return Diagnosis(NOTEBOOK_VARIABLE, is_like_first)
+        also = found.mistake if found and all(map(found.shows, failed)) else None
+        return Diagnosis(NOTEBOOK_VARIABLE, is_like_first, also=also)
     if _is_constant(exercise, trials):
         return Diagnosis(SAME_RESULT, lambda trial: _are_same(exercise, trial.got, first.got))
-    found = imitation or _first_symptom(exercise, failed)
     return found or Diagnosis(CHANGED_ARGUMENT if first.changed else None, is_like_first)
 
 

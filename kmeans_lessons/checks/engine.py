@@ -11,15 +11,15 @@ from typing import Any
 import numpy as np
 
 from . import message
-from .diagnosis import diagnose
+from .diagnosis import NOT_REPEATABLE, Diagnosis, diagnose
 from .exercise import Case, Exercise, Trial, Violation
 from .guard import Stopped
 from .isolation import namespace_of, undisturbed
 from .notebook import say, show_picture, with_reply
 from .registry import all_exercises, find_exercise
 from .reply import Reply, Verdict, wrap
-from .shrinking import effort, probe, shrink
-from .trials import run_trials
+from .shrinking import effort, passes_alone, probe, shrink
+from .trials import is_blank, run_trials
 from .variables import variables_of
 
 VISIBLE_SEED = 0
@@ -68,7 +68,7 @@ def check(name: str, answer: Any, *, seed: int | None = None, cases: Iterable[Ca
     with undisturbed():
         chosen = _cases(exercise, seed, extra) if is_hidden else _visible_cases(exercise)
         trials = run_trials(exercise, answer, chosen)
-        if isinstance(trials[-1].error, NotImplementedError):
+        if is_blank(trials[-1], answer):
             raise _unanswered(exercise)
         if any(trial.problem for trial in trials):
             raise _failure(exercise, answer, trials, is_hidden)
@@ -125,7 +125,10 @@ def _failure(exercise: Exercise, answer: Any, trials: list[Trial], is_hidden: bo
     diagnosis = diagnose(exercise, trials, variables)
     showing = [trial for trial in trials if trial.problem and diagnosis.shows(trial)]
     shrunk, probed = [], []
-    if not (is_hidden or any(isinstance(trial.error, Stopped) for trial in trials)):
+    can_rerun = not (exercise.is_value or any(isinstance(t.error, Stopped) for t in trials))
+    if can_rerun and not exercise.observe and passes_alone(exercise, answer, showing[0]):
+        diagnosis = Diagnosis(NOT_REPEATABLE, diagnosis.shows, is_exact=True)
+    elif can_rerun and not is_hidden:
         shrunk = shrink(exercise, answer, showing, diagnosis.shows)
         unlike = [[showing[0], *shrunk][-1], showing[len(showing) // 2]]
         probed = [] if diagnosis.is_exact else probe(exercise, answer, unlike)

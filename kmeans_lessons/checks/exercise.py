@@ -30,7 +30,8 @@ class Trial:
     """One call of an answer. ``trial["X"]`` is the input named X, as it was before the call.
 
     ``is_right`` is about the result alone. ``problem`` is set for any failure: a wrong result,
-    an ``error``, or an input that the call ``changed``.
+    an ``error``, or an input that the call ``changed``. ``with_own`` says that the learner's own
+    earlier answers were called, and no stand-ins.
     """
 
     inputs: dict[str, Any]
@@ -41,6 +42,7 @@ class Trial:
     changed: str | None = None
     is_right: bool = False
     problem: str | None = None
+    with_own: bool = False
 
     def __getitem__(self, name: str) -> Any:
         return self.inputs[name]

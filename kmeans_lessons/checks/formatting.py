@@ -20,6 +20,13 @@ def format_named(name: str, value: Any) -> str:
 
 def format_value(value: Any) -> str:
     """A value as Python that can be pasted where it is small, and in outline where it is not."""
+    try:
+        return _format(value)
+    except Exception:  # A list may hold itself, and any object may have a broken `repr`.
+        return f"a {type(value).__name__} that cannot be shown"
+
+
+def _format(value: Any) -> str:
     if isinstance(value, np.random.Generator):
         return "a random generator"
     if hasattr(value, "cluster_centers_"):

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import copy
+import dis
 import functools
 import gc
 import inspect
 import io
+import logging
 import random
+import re
 import sys
 import warnings
 from collections.abc import Iterator, Mapping
@@ -24,7 +27,7 @@ _CACHED = type(functools.cache(abs))
 
 
 class Uncopyable(Stopped):
-    """Raised when an answer uses a variable that has no copy, such as a generator."""
+    """Raised when an answer uses a generator or a file, which it would use up."""
 
 
 def namespace_of(answer: Any) -> dict[str, Any]:
@@ -38,12 +41,22 @@ def namespace_of(answer: Any) -> dict[str, Any]:
     return namespace
 
 
-def code_objects(code: CodeType) -> Iterator[CodeType]:
-    """This code, and that of the functions and comprehensions inside it."""
+def _code_objects(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from code_objects(constant)
+            yield from _code_objects(constant)
+
+
+def names_in(function: FunctionType, operation: str) -> list[Any]:
+    """The arguments of a function's instructions of this kind. Python fuses some, with two each."""
+    return [
+        name
+        for code in _code_objects(function.__code__)
+        for each in dis.get_instructions(code)
+        if operation in each.opname
+        for name in (each.argval if isinstance(each.argval, tuple) else [each.argval])
+    ]
 
 
 @contextmanager
@@ -84,18 +97,39 @@ class _Copier:
             return functools.lru_cache(**value.cache_parameters())(
                 self.copy(value.__wrapped__, name)
             )
-        start, known = len(self._copied), len(self._memo)
-        try:
-            duplicate = copy.deepcopy(value, self._memo)
-        except Exception:
-            for key in list(self._memo)[known:]:  # Half-made copies must not be handed out.
-                del self._memo[key]
-            duplicate = value if callable(value) else _Withheld(name)
+        if self._is_own(compiled_from := inspect.getattr_static(value, "py_func", None)):
+            return self.copy(compiled_from, name)  # Numba would compile the copies into it.
+        start = len(self._copied)
+        duplicate = self._deep_copy(value, name)
         parts = [value, *self._copied[start:]]
         for item in [value, *map(type, parts), *gc.get_referents(*parts)]:
             if callable(item):
                 self._enter(item)
         return duplicate
+
+    def _deep_copy(self, value: Any, name: str, *, by_parts: bool = True) -> Any:
+        known = len(self._memo)
+        with suppress(Exception):
+            return copy.deepcopy(value, self._memo)
+        for key in list(self._memo)[known:]:  # Half-made copies must not be handed out.
+            del self._memo[key]
+        self._memo[id(value)] = value  # A lock or a pool of threads is shared.
+        if isinstance(value, io.IOBase) and not value.closed and value.writable():
+            self._memo[id(value)] = _Head() if isinstance(value, io.TextIOBase) else io.BytesIO()
+        elif isinstance(value, Iterator):
+            self._memo[id(value)] = _Withheld(name)
+        elif by_parts and (isinstance(value, list | tuple | dict) or self._is_own(type(value))):
+            for part in gc.get_referents(value):
+                self._deep_copy(part, name)
+            del self._memo[id(value)]
+            return self._deep_copy(value, name, by_parts=False)
+        return self._memo[id(value)]
+
+    def _is_own(self, item: Any) -> bool:
+        """Whether this is a function or a class of the learner's."""
+        if isinstance(item, type):
+            return item.__module__ == self._namespace.get("__name__")
+        return isinstance(item, FunctionType) and item.__globals__ is self._namespace
 
     def _is_new(self, key: int | str) -> bool:
         is_new = key not in self._seen
@@ -105,20 +139,18 @@ class _Copier:
     def _enter(self, item: Any) -> None:
         if not self._is_new(id(item)):
             return
-        if isinstance(item, type):
-            if item.__module__ == self._namespace.get("__name__"):
-                self._enter_class(item)
-        elif isinstance(item, FunctionType) and item.__globals__ is self._namespace:
-            self._enter_function(item)
+        if self._is_own(item):
+            (self._enter_class if isinstance(item, type) else self._enter_function)(item)
         elif wrapped := inspect.getattr_static(item, "__wrapped__", None):
             self._enter(wrapped)
 
     def _enter_function(self, function: FunctionType) -> None:
-        for code in code_objects(function.__code__):
-            texts = [each for each in code.co_consts if isinstance(each, str)]  # globals()["X"]
-            for name in filter(self._is_new, self._namespace.keys() & [*code.co_names, *texts]):
-                if not name.startswith("__"):
-                    self._namespace[name] = self.copy(self._namespace[name], name)
+        names = {*names_in(function, "LOAD_GLOBAL"), *names_in(function, "LOAD_NAME")}
+        if names & {"globals", "eval", "exec"}:  # These reach a variable by its name as text.
+            names.update(re.findall(r"\w+", str(names_in(function, "LOAD_CONST"))))
+        for name in filter(self._is_new, sorted(names & self._namespace.keys())):
+            if not name.startswith("__"):
+                self._namespace[name] = self.copy(self._namespace[name], name)
         for attribute in ("__defaults__", "__kwdefaults__", "__dict__"):
             self._replace(function, attribute, function.__name__)
         for name, cell in zip(
@@ -152,7 +184,7 @@ class _Copier:
 
 
 class _Withheld:
-    """Takes the place of a value that cannot be copied, and stops an answer that uses it."""
+    """Takes the place of an iterator that cannot be copied, and stops an answer that uses it."""
 
     def __init__(self, name: str) -> None:
         vars(self)["_name"] = name
@@ -166,10 +198,12 @@ class _Withheld:
 
 @contextmanager
 def undisturbed() -> Iterator[None]:
-    """Leave nothing behind of what an answer prints, draws, displays or draws at random."""
+    """Leave nothing behind of what an answer prints, logs, plots, displays or draws at random."""
     with ExitStack() as stack:
         for context in (_steady_randomness(), quiet(), np.printoptions()):
             stack.enter_context(context)
+        stack.callback(logging.disable, logging.root.manager.disable)
+        logging.disable()
         if "IPython" in sys.modules:
             from IPython.utils.capture import capture_output
 

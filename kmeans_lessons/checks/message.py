@@ -117,6 +117,10 @@ def _leads(exercise: Exercise, evidence: Evidence) -> Iterator[str]:
     diagnosis, variables = evidence.diagnosis, evidence.variables
     if variables.from_notebook:
         yield f"It uses the notebook's {_listed(list(variables.from_notebook))}."
+    if diagnosis.also:
+        yield diagnosis.also.message
+    if evidence.trials[0].with_own:
+        yield f"It was tried with your own {_listed(exercise.uses)}, not with stand-ins."
     if diagnosis.is_exact:
         return
     if variables.unused:
@@ -132,7 +136,7 @@ def _leads(exercise: Exercise, evidence: Evidence) -> Iterator[str]:
         yield f"It failed on {share} {tried} inputs tried{condition}."
     if diagnosis.mistake and diagnosis.mistake.like:
         if unexplained := sum(not diagnosis.shows(trial) for trial in failed):
-            yield f"On {unexplained} of the inputs it goes wrong in some other way."
+            yield f"That does not explain {unexplained} of the {len(failed)} failures."
     elif not (diagnosis.mistake or evidence.shown.error):
         yield from filter(None, [result_lead(exercise, failed, evidence.further)])
 

@@ -60,7 +60,7 @@ def shrink(
         return found
     seen: set[int] = set()
     deadline = time.process_time() + MOST_SECONDS
-    with further_trials(exercise, answer, MOST_SECONDS) as attempt:
+    with further_trials(exercise, answer, failed[0], MOST_SECONDS) as attempt:
         for best in failed:
             waiting = simpler(exercise.axes, best.inputs)
             while (inputs := next(waiting, None)) is not None:
@@ -82,10 +82,16 @@ def shrink(
     return found
 
 
+def passes_alone(exercise: Exercise, answer: Function, failed: Trial) -> bool:
+    """Whether the answer is right on this input when no other call has come before."""
+    with further_trials(exercise, answer, failed, MOST_SECONDS) as attempt:
+        return not attempt(tuple(failed.inputs.values())).problem
+
+
 def probe(exercise: Exercise, answer: Function, failed: Sequence[Trial]) -> list[Trial]:
     """The failures among inputs that each lack some trait of one of these."""
     found: list[Trial] = []
-    with further_trials(exercise, answer, MOST_SECONDS / 2) as attempt:
+    with further_trials(exercise, answer, failed[0], MOST_SECONDS / 2) as attempt:
         for inputs in (each for t in failed for each in neighbours(exercise.axes, t.inputs)):
             if is_fair(exercise, inputs):
                 trial = attempt(tuple(inputs.values()))

@@ -22,26 +22,36 @@ def run_trials(exercise: Exercise, answer: Any, cases: Sequence[Case]) -> list[T
 
     Right versions stand in for the earlier exercises that it calls, so one mistake costs points
     once. An answer may also lean on the form that the learner's own versions return (lists, say),
-    so it passes too if it is right with those.
+    so it passes too if it is right with those, and an error that only a stand-in causes is not its.
     """
     planned = [_plan(exercise, case) for case in cases]
     if exercise.is_value:
-        return _attempt(exercise, lambda *_: copy.deepcopy(answer), planned, {})
+        return [_call(exercise, lambda *_: copy.deepcopy(answer), p, Budget({})) for p in planned]
     trials = _attempt(exercise, answer, planned, _stand_ins(exercise))
     has_own = namespace_of(answer).keys() & exercise.uses
-    if has_own and any(t.problem for t in trials) and not _is_final(trials[-1]):
-        with_own = _attempt(exercise, answer, planned, {}, stop_early=True)
-        if not any(trial.problem for trial in with_own):
+    if has_own and any(t.problem for t in trials) and not _is_final(trials[-1], answer):
+        raised = any(trial.error for trial in trials)
+        planned = [replace(plan, with_own=True) for plan in planned]
+        with_own = _attempt(exercise, answer, planned, {}, stop_early=not raised)
+        if not any(trial.error if raised else trial.problem for trial in with_own):
             return with_own
     return trials
 
 
+def is_blank(trial: Trial, answer: Any) -> bool:
+    """Whether the answer's own code raised NotImplementedError, as a stub does."""
+    if not isinstance(trial.error, NotImplementedError):
+        return False
+    *_, (frame, _) = traceback.walk_tb(trial.error.__traceback__)
+    return frame.f_globals is namespace_of(answer)
+
+
 @contextmanager
 def further_trials(
-    exercise: Exercise, answer: Function, seconds: float
+    exercise: Exercise, answer: Function, like: Trial, seconds: float
 ) -> Iterator[Callable[[Case], Trial]]:
-    """A way to try cases that are chosen one by one, within so many seconds in all."""
-    with isolated(answer, _stand_ins(exercise)) as function:
+    """A way to try cases one by one, as ``like`` was tried, within so many seconds in all."""
+    with isolated(answer, {} if like.with_own else _stand_ins(exercise)) as function:
         budget = Budget(namespace_of(answer), seconds)
         yield lambda case: _call(exercise, function, _plan(exercise, case), budget)
 
@@ -64,9 +74,9 @@ def _right_version(name: str) -> Function:
     return traced(reference, None)
 
 
-def _is_final(trial: Trial) -> bool:
+def _is_final(trial: Trial, answer: Any) -> bool:
     """Whether further cases would tell nothing more."""
-    return isinstance(trial.error, Stopped | NotImplementedError)
+    return isinstance(trial.error, Stopped) or is_blank(trial, answer)
 
 
 def _attempt(
@@ -86,7 +96,7 @@ def _attempt(
             if detector.seen:
                 trial = _judged(exercise, replace(trial, error=Borrowed(detector.seen)))
             trials.append(trial)
-            if _is_final(trial) or (stop_early and trial.problem):
+            if _is_final(trial, answer) or (stop_early and trial.problem):
                 break
     return trials
 
@@ -98,7 +108,9 @@ def _call(exercise: Exercise, function: Function, plan: Trial, budget: Budget) -
         try:
             with budget.running():
                 got = exercise.call(function, given.values())
-                got = list(got) if isinstance(got, Iterator) else got
+                # A later call may change what this one returned.
+                got = list(got) if isinstance(got, Iterator | list) else got
+                got = got.copy() if isinstance(got, np.ndarray) else got
         except (Exception, SystemExit, Stopped) as raised:
             error = raised
             traceback.clear_frames(raised.__traceback__)  # Frees what an endless loop gathered.
@@ -112,11 +124,11 @@ def _call(exercise: Exercise, function: Function, plan: Trial, budget: Budget) -
 
 def _differs(after: Any, before: Any) -> bool:
     if hasattr(before, "cluster_centers_"):
-        return _differs(after.cluster_centers_, before.cluster_centers_)
+        return _differs(getattr(after, "cluster_centers_", None), before.cluster_centers_)
     if hasattr(before, "equals"):
         return not before.equals(after)
     if isinstance(before, np.ndarray):
-        return after.shape != before.shape or after.tobytes() != before.tobytes()
+        return np.shape(after) != before.shape or np.asarray(after).tobytes() != before.tobytes()
     return isinstance(before, list | dict | set) and repr(after) != repr(before)
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import dis
 import inspect
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -11,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from .isolation import code_objects
+from .isolation import names_in
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,7 @@ def variables_of(answer: Any, stand_ins: Collection[str]) -> Variables:
     namespace, found = function.__globals__, {}
     seen, waiting = set(stand_ins), [function]
     while waiting:
-        for name in _loaded(waiting.pop(), "LOAD_GLOBAL"):
+        for name in names_in(waiting.pop(), "LOAD_GLOBAL"):
             if name in namespace and name not in seen:
                 seen.add(name)
                 value = namespace[name]
@@ -45,17 +44,6 @@ def variables_of(answer: Any, stand_ins: Collection[str]) -> Variables:
                 elif not (callable(value) or isinstance(value, ModuleType)):
                     found[name] = value
     code = function.__code__
-    read = {*_loaded(function, "LOAD_FAST"), *code.co_cellvars}
+    read = {*names_in(function, "LOAD_FAST"), *code.co_cellvars}
     required = code.co_varnames[: code.co_argcount - len(function.__defaults__ or ())]
     return Variables(found, [name for name in required if name not in read])
-
-
-def _loaded(function: FunctionType, operation: str) -> list[str]:
-    """The names in instructions of this kind. Python fuses some, and those hold two."""
-    return [
-        name
-        for code in code_objects(function.__code__)
-        for each in dis.get_instructions(code)
-        if operation in each.opname
-        for name in (each.argval if isinstance(each.argval, tuple) else [each.argval])
-    ]

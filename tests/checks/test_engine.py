@@ -228,6 +228,15 @@ def test_borrowed_code_is_recognised_under_any_name(source):
     assert failure("assign_clusters", notebook(source)["f"]).mistake == "borrowed"
 
 
+def test_an_answer_that_breaks_its_argument_gets_a_reply():
+    def f(model, X):
+        labels = model.predict(X)
+        del model.cluster_centers_
+        return labels
+
+    assert "model" in str(failure("label_new_points", f))
+
+
 def test_a_name_that_is_no_longer_a_function():
     assert failure("centroid_of", np.zeros(2)).mistake == "not-a-function"
 

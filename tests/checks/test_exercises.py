@@ -91,6 +91,8 @@ class Odd:
         raise RuntimeError
 
 
+ITSELF = []
+ITSELF.append(ITSELF)
 ODD_RESULTS = [
     Odd(),
     (Odd(), Odd()),
@@ -98,7 +100,8 @@ ODD_RESULTS = [
     [[1, 2], [3]],
     np.empty((0, 2)),
     np.full((2, 2, 2), np.inf),
-    10**400,
+    10**5000,
+    ITSELF,
     1j,
     {"a": [1]},
     pd.DataFrame({"a": ["x"]}),

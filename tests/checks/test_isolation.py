@@ -10,7 +10,7 @@ from kmeans_lessons import check
 from tests.checks.learner import failure, notebook
 
 IMPORTS = """
-import collections, dataclasses, functools, types
+import collections, dataclasses, functools, threading, types
 import pandas as pd, scipy.sparse
 from sklearn.cluster import KMeans
 """
@@ -51,12 +51,20 @@ THINGS = {
     "vectorised": ("log = []; f = np.vectorize(lambda x: log.append(1))", "f([1])", "log"),
     "beside a module": ("kit = {'np': np, 'log': []}", "kit['log'].append(kit['np'].pi)", "kit"),
     "iterator": ("it = iter(range(999))", "next(it)", "it.__length_hint__()"),
+    "beside a lock": ("kit = [threading.Lock(), []]", "kit[1].append(kit[0].locked())", "kit[1]"),
+    "holding a lock": (
+        "class A: pass\na = A(); a.lock, a.log = threading.Lock(), []",
+        "with a.lock: a.log.append(1)",
+        "a.log",
+    ),
+    "open file": ("f = open(PATH, 'w')", "print(1, file=f)", "f.tell()"),
     "print options": ("", "np.set_printoptions(precision=1)", "np.get_printoptions()"),
 }
 
 
 @pytest.mark.parametrize(("setup", "line", "state"), THINGS.values(), ids=THINGS)
-def test_whatever_an_answer_touches_is_as_it_was(setup, line, state):
+def test_whatever_an_answer_touches_is_as_it_was(setup, line, state, tmp_path):
+    setup = setup.replace("PATH", repr(str(tmp_path / "log")))
     namespace = notebook(f"{IMPORTS}{setup}\ndef answer(points):\n {line}\n return points.mean(0)")
     before = repr(eval(state, namespace))
     check("centroid_of", namespace["answer"])
@@ -72,19 +80,41 @@ def test_a_failing_check_with_its_further_trials_changes_nothing_either():
     assert namespace["log"] == []
 
 
-def test_what_cannot_be_copied_is_not_used_and_the_reply_says_so(tmp_path):
+def test_a_generator_is_not_used_up_and_the_reply_says_so():
     namespace = notebook(
-        f"stream = (n for n in range(9)); file = open({str(tmp_path / 'log')!r}, 'w')\n"
+        "stream = (n for n in range(9))\n"
         "def reads(points): return points.mean(0) + 0 * next(stream)\n"
-        "def writes(points): print(1, file=file); return points.mean(0)\n"
         "def only_names(points): return points.mean(0) if len(points) else stream"
     )
-    with namespace["file"]:
-        for answer, name in (("reads", "stream"), ("writes", "file")):
-            error = failure("centroid_of", namespace[answer])
-            assert (error.mistake, f"`{name}`" in str(error)) == ("uncopyable", True)
-        check("centroid_of", namespace["only_names"])
-    assert (next(namespace["stream"]), (tmp_path / "log").read_text()) == (0, "")
+    error = failure("centroid_of", namespace["reads"])
+    assert (error.mistake, "`stream`" in str(error)) == ("uncopyable", True)
+    check("centroid_of", namespace["only_names"])
+    assert next(namespace["stream"]) == 0
+
+
+def test_an_answer_may_use_a_pool_of_threads_and_logs_nothing(caplog):
+    namespace = notebook(
+        "import logging, concurrent.futures as futures; pool = futures.ThreadPoolExecutor(1)\n"
+        "def f(points): logging.error(points); return list(pool.map(np.mean, points.T))"
+    )
+    with namespace["pool"]:
+        check("centroid_of", namespace["f"])
+    assert not caplog.records
+
+
+def test_a_variable_that_shares_a_methods_name_is_not_copied():
+    source = "class Big:\n def __deepcopy__(self, memo): raise KeyboardInterrupt\nmean = Big()\n"
+    check("centroid_of", notebook(source + "f = lambda points: points.mean(0)")["f"])
+
+
+def test_a_compiled_answer_passes_and_is_not_left_with_a_stand_in():
+    namespace = notebook(
+        "from numba import njit\n"
+        "@njit\ndef squared_distances(X, C): return ((X[:, None] - C) ** 2).sum(2)\n"
+        "@njit\ndef f(X, C): return squared_distances(X, C).argmin(1)"
+    )
+    check("assign_clusters", namespace["f"])
+    assert not namespace["f"].signatures
 
 
 def test_an_answers_figures_are_closed_and_the_learners_stay():

@@ -93,9 +93,33 @@ def test_a_mistake_that_explains_few_of_the_failures_is_not_named():
     assert failure("update_centroids", notebook(source)["f"]).mistake is None
 
 
+def test_a_notebook_variable_does_not_hide_what_else_was_seen():
+    source = "from sklearn.cluster import KMeans\nOPTIONS = {'n_init': 1}\n"
+    text = reply("find_clusters", source + "f = lambda X, k: KMeans(k, **OPTIONS).fit(X)")
+    assert "`OPTIONS`" in text and "Your result is a model" in text
+
+
+def test_an_error_that_only_a_stand_in_causes_is_not_reported():
+    source = "def squared_distances(points, C): return ((points[:, None] - C) ** 2).sum(2)\n"
+    source += "def f(X, C): return squared_distances(points=X, C=C).argmax(1)"
+    text = reply("assign_clusters", source)
+    assert "farthest" in text and "your own `squared_distances`" in text
+
+
+def test_a_librarys_not_implemented_error_is_no_blank_answer():
+    source = "from scipy.sparse import csr_array\nf = lambda points: csr_array(points) + 1"
+    assert "raised NotImplementedError" in reply("centroid_of", source)
+
+
+@pytest.mark.parametrize("result", ["out", "np.array(out)"])
+def test_an_answer_that_remembers_is_not_shown_an_input_as_if_it_failed_alone(result):
+    source = f"def f(points, out=[]):\n out.extend(points.mean(0))\n return {result}"
+    assert failure("centroid_of", notebook(source)["f"]).mistake == "not-repeatable"
+
+
 def test_a_second_mistake_is_not_passed_over():
     source = "def f(points): return points.sum(0) + (len(points) == 30)"
-    assert "On 1 of the inputs it goes wrong in some other way." in reply("centroid_of", source)
+    assert "That does not explain 1 of the 10 failures." in reply("centroid_of", source)
 
 
 def test_the_input_shown_is_small_and_whole_and_really_fails():
