@@ -25,7 +25,7 @@ dependencies:
   - nbconvert>=7.16
   - nbformat>=5.10
   - nbgrader>=0.9.5,<0.10
-  - numba>=0.61
+  - numba>=0.61,<0.69
   - numpy>=2.0
   - openpyxl>=3.1
   - pandas>=2.2

@@ -8,33 +8,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
+from ..clustering import definitions
+
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 Array = NDArray[Any]
 
-
-def gaps(X: Any, centroids: Any) -> Array:
-    """Each point minus each centroid, as floats of shape (n, k, d)."""
-    return np.asarray(X, dtype=float)[:, None] - np.asarray(centroids, dtype=float)
-
-
-def squared(X: Any, centroids: Any) -> Array:
-    """Squared distances, of shape (n, k)."""
-    apart = gaps(X, centroids)
-    return np.vecdot(apart, apart)
-
-
-def nearest(X: Any, centroids: Any) -> Array:
-    """The index of each point's nearest centroid."""
-    return squared(X, centroids).argmin(1)
-
-
-def means(X: Any, labels: Any, centroids: Any) -> Array:
-    """The mean of each cluster, or its old centroid where it has no points."""
-    belongs = np.equal.outer(np.arange(len(centroids)), np.asarray(labels))
-    sizes = belongs.sum(1, keepdims=True)
-    return np.where(sizes, belongs @ np.asarray(X, dtype=float) / np.maximum(sizes, 1), centroids)
+gaps = definitions.differences
+squared = definitions.squared_distances
+nearest = definitions.nearest
+means = definitions.means
 
 
 def lloyd_path(

@@ -11,16 +11,16 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from .criteria import variance_ratio
 from .fitting import kmeans
 from .gap import Gap, GapStatistic
-from .inputs import Seed, as_count, as_generator, as_table, too_few_distinct
-from .points import Points, distinct_rows
+from .inputs import Seed, as_count, as_generator, distinct_rows, too_few_distinct
 from .reason import explain
 from .result import Clustering
-from .seeding import sample_rows
+from .sampling import sample_rows
 from .silhouette import silhouette_scores
+from .units import as_points
 from .valleys import FEWEST_ROWS, Valleys
+from .variance_ratio import variance_ratio
 from .verdict import Evidence, best_split, weigh
 
 SILHOUETTE_ROWS, SILHOUETTE_ROWS_PER_CLUSTER = 10_000, 10
@@ -63,32 +63,40 @@ def compare_ks(
     random_state: Seed = None,
     on_progress: Callable[[int, int], None] = lambda done, total: None,
 ) -> Choice:
-    """Cluster ``X`` at each k and choose between them: ``choose_k`` without the plot."""
-    points, rng = Points(as_table(X)), as_generator(random_state)
-    ks, notes = _possible_ks(ks, points)
-    total = kmeans(points.values, 1, random_state=rng).inertia
-    valleys = Valleys(points.values, rng)
+    """Cluster ``X`` at each k and choose between them: ``choose_k`` without the plot.
+
+    For each k it notes the silhouette, how many groups are parted by valleys, and the gap
+    statistic. To read the rules that then decide, or likewise ``valleys`` or ``gap``:
+
+        from kmeans_lessons.clustering import verdict
+        verdict??
+    """
+    (X, units), rng = as_points(X), as_generator(random_state)
+    n, d = X.shape
+    ks, notes = _possible_ks(ks, X)
+    total = kmeans(X, 1, random_state=rng).inertia
+    valleys = Valleys(X, rng)
     columns = ["inertia", "silhouette", "calinski_harabasz", "groups", *Gap._fields]
     table = pd.DataFrame(np.nan, index=pd.Index(ks, name="k"), columns=columns)
 
     fits = {}
     for done, k in enumerate(ks):
         on_progress(done, 2 * len(ks))
-        fit = fits[k] = kmeans(points.values, k, random_state=rng)
-        table.loc[k, "inertia"] = points.unscaled_inertia(fit.inertia)
-        if 1 < k < points.n:
-            ratio = variance_ratio(total - fit.inertia, fit.inertia, points.n, k)
+        fit = fits[k] = kmeans(X, k, random_state=rng)
+        table.loc[k, "inertia"] = units.restore_inertia(fit.inertia)
+        if 1 < k < n:
+            ratio = variance_ratio(total - fit.inertia, fit.inertia, n, k)
             table.loc[k, "calinski_harabasz"] = ratio
         if k == 1 or _can_be_judged(fit):
             table.loc[k, "groups"] = valleys.groups(fit)
 
     rows = _silhouette_sample(fits[ks[-1]].labels, rng)
     labelings = {k: fit.labels[rows] for k, fit in fits.items() if 1 < k < len(rows)}
-    scores = silhouette_scores(points.values[rows], labelings.values())
+    scores = silhouette_scores(X[rows], labelings.values())
     table.loc[list(labelings), "silhouette"] = scores
 
     # In this order, the first k with support is the best, and later gaps need only be rough.
-    gap_sample = _gap_sample(points, ks[-1], rng)
+    gap_sample = _gap_sample(X, ks[-1], rng)
     gap = GapStatistic(gap_sample, rng)
     order = table["silhouette"].sort_values(ascending=False).index
     for done, k in enumerate(order):
@@ -103,9 +111,9 @@ def compare_ks(
     if evidence != "separate":
         notes += _scaling_advice(gap_sample)
     for name, used, whole, unit in (
-        ("silhouette", len(rows), points.n, "rows"),
-        ("gap statistic", len(gap_sample), points.n, "rows"),
-        ("gap statistic", gap_sample.shape[1], points.d, "columns"),
+        ("silhouette", len(rows), n, "rows"),
+        ("gap statistic", len(gap_sample), n, "rows"),
+        ("gap statistic", gap_sample.shape[1], d, "columns"),
     ):
         if used < whole:
             notes.append(f"The {name} uses {used:,} of the {whole:,} {unit}.")
@@ -119,10 +127,10 @@ def _can_be_judged(fit: Clustering) -> bool:
     return bool(sizes.mean() >= FEWEST_ROWS and np.count_nonzero(sizes >= FEWEST_ROWS) > 1)
 
 
-def _gap_sample(points: Points, largest_k: int, rng: np.random.Generator) -> np.ndarray:
+def _gap_sample(X: np.ndarray, largest_k: int, rng: np.random.Generator) -> np.ndarray:
     """Return some rows at random, with the columns that vary most."""
-    rows = sample_rows(points.n, max(GAP_ROWS, GAP_ROWS_PER_CLUSTER * largest_k), rng)
-    sample = points.values[rows]
+    rows = sample_rows(len(X), max(GAP_ROWS, GAP_ROWS_PER_CLUSTER * largest_k), rng)
+    sample = X[rows]
     return sample[:, np.sort(np.argsort(-sample.var(axis=0), kind="stable")[:GAP_COLUMNS])]
 
 
@@ -138,11 +146,11 @@ def _silhouette_sample(finest: np.ndarray, rng: np.random.Generator) -> np.ndarr
     return rows
 
 
-def _possible_ks(ks: Iterable[int], points: Points) -> tuple[list[int], list[str]]:
+def _possible_ks(ks: Iterable[int], X: np.ndarray) -> tuple[list[int], list[str]]:
     """Sort the ks, and leave out, with a note, any that the data has too few points for."""
     if not isinstance(ks, Iterable) or not (wanted := sorted({as_count(k, "Each k") for k in ks})):
         raise ValueError("ks must list the numbers of clusters to try, such as range(1, 11).")
-    limit = len(distinct_rows(points.values, wanted[-1]))
+    limit = len(distinct_rows(X, wanted[-1]))
     if limit < wanted[0]:
         raise too_few_distinct(limit, wanted[0])
     notes = [f"Not judged: k above {limit}, as there are too few distinct points."]

@@ -13,9 +13,12 @@ from sklearn.base import (
 from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 
 from .fitting import kmeans
-from .inputs import Seed, as_cluster_count, as_count, as_generator, as_table
-from .minibatch import minibatch_kmeans, minibatch_step, starting_centroids
-from .result import Clustering, centroid_distances, label_table, nearest_labels
+from .inputs import Seed, as_centroids, as_cluster_count, as_count, as_generator, as_table
+from .kernels import cluster_sizes
+from .labelling import distance_table, label_table, survey
+from .minibatch import minibatch_kmeans, minibatch_step
+from .minibatch_start import cluster_sample, draw_sample
+from .result import Clustering
 
 
 def _stock_complaint(X: Any) -> str:
@@ -37,15 +40,15 @@ class _CentroidModel(
 
     def predict(self, X: ArrayLike) -> np.ndarray:
         """Return the label of the nearest centroid to each row."""
-        return nearest_labels(self._new_table(X), self.cluster_centers_)
+        return label_table(self._new_table(X), self.cluster_centers_)
 
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the distance from each row to every centroid, with shape (n, n_clusters)."""
-        return centroid_distances(self._new_table(X), self.cluster_centers_)
+        return distance_table(self._new_table(X), self.cluster_centers_)
 
     def score(self, X: ArrayLike, y: Any = None) -> float:
         """Return minus the inertia of ``X``, so that higher is better."""
-        return -label_table(self._new_table(X), self.cluster_centers_)[1]
+        return -survey(self._new_table(X), self.cluster_centers_).inertia
 
     def _table(self, X: Any, reset: bool) -> np.ndarray:
         """Check ``X``, and record or compare the number and names of its columns."""
@@ -72,7 +75,10 @@ class _CentroidModel(
 
 
 class KMeans(_CentroidModel):
-    """``kmeans`` as an estimator. See that function for the parameters.
+    """``kmeans`` as an estimator. For the parameters and the algorithm:
+
+        from kmeans_lessons import kmeans
+        kmeans??
 
     ``fit`` sets ``cluster_centers_``, ``labels_``, ``inertia_`` and ``n_iter_``.
     """
@@ -110,7 +116,10 @@ class KMeans(_CentroidModel):
 
 
 class MiniBatchKMeans(_CentroidModel):
-    """``minibatch_kmeans`` as an estimator. See that function for the parameters.
+    """``minibatch_kmeans`` as an estimator. For the parameters and the algorithm:
+
+        from kmeans_lessons import minibatch_kmeans
+        minibatch_kmeans??
 
     It sets the attributes of ``KMeans``. As in scikit-learn, ``n_steps_`` counts the batches, and
     ``n_iter_`` the passes over the data that they add up to.
@@ -148,8 +157,7 @@ class MiniBatchKMeans(_CentroidModel):
         self._keep(result)
         self.n_steps_ = result.n_iter
         self.n_iter_ = -(-result.n_iter * min(self.batch_size, len(table)) // len(table))
-        self._counts = np.zeros(self.n_clusters, np.int64)
-        np.add.at(self._counts, result.labels, 1)
+        self._counts = cluster_sizes(result.labels, len(result.centroids))
         return self
 
     def partial_fit(self, X: ArrayLike, y: Any = None) -> Self:
@@ -162,14 +170,18 @@ class MiniBatchKMeans(_CentroidModel):
         batch = self._table(X, reset=is_first)
         if is_first:
             k = as_count(self.n_clusters, "n_clusters")
-            if isinstance(self.init, str):
-                as_cluster_count(k, len(batch))
             size, rng = as_count(self.batch_size, "batch_size"), as_generator(self.random_state)
-            centroids = starting_centroids(batch, k, self.init, self._n_starts(), size, rng)
+            n_init = self._n_starts()
+            if isinstance(self.init, str):
+                sample = draw_sample(batch, as_cluster_count(k, len(batch)), size, rng)
+                centroids = cluster_sample(sample, k, self.init, n_init, rng)
+            else:
+                centroids = as_centroids(self.init, batch, k)
             counts, n_steps = np.zeros(k, np.int64), 0
         else:
             centroids, counts, n_steps = self.cluster_centers_, self._counts, self.n_steps_
         centroids, self._counts, is_calm = minibatch_step(batch, centroids, counts)
-        self._keep(Clustering(centroids, *label_table(batch, centroids), 1, is_calm))
+        fit = survey(batch, centroids)
+        self._keep(Clustering(centroids, fit.labels, fit.inertia, 1, is_calm))
         self.n_steps_ = n_steps + 1
         return self

@@ -1,9 +1,10 @@
-"""K-means as a whole: seed, run Lloyd's algorithm, search for better, and keep the best start."""
+"""K-means as a whole: choose a start, run Lloyd's algorithm, and search for something better."""
 
 from functools import partial
 
 from numpy.typing import ArrayLike
 
+from .breathing import breathe
 from .inputs import (
     Seed,
     as_centroids,
@@ -11,12 +12,17 @@ from .inputs import (
     as_count,
     as_generator,
     as_table,
+    require_distinct,
 )
-from .lloyd import lloyd
-from .points import Points, require_distinct
-from .result import Clustering, empty_clusters
-from .runs import best_run
-from .swaps import directed_swaps, random_swaps
+from .kernels import cluster_sizes
+from .lloyd_algorithm import lloyd
+from .random_swaps import random_swaps
+from .restarts import best_of_restarts
+from .result import Clustering
+from .swaps import swap_search
+from .units import Units, as_points
+
+MANY_CLUSTERS = 32
 
 
 def kmeans(
@@ -30,6 +36,11 @@ def kmeans(
     random_state: Seed = None,
 ) -> Clustering:
     """Split the rows of ``X`` into clusters with as little inertia as can be found.
+
+    Each stage has a file of its own. To read one, such as the swap search:
+
+        from kmeans_lessons.clustering import swaps
+        swaps??
 
     Parameters
     ----------
@@ -47,21 +58,33 @@ def kmeans(
         The most updates in any one run of Lloyd's algorithm.
     random_state : None, int, Generator or RandomState
     """
-    table = as_table(X)
-    k = as_cluster_count(n_clusters, len(table))
     n_init, max_iter = as_count(n_init, "n_init"), as_count(max_iter, "max_iter")
     rng = as_generator(random_state)
     if not isinstance(init, str):
-        result = lloyd(table, as_centroids(init, table, k), max_iter=max_iter)
-        if empty_clusters(result.labels, k).size:
-            require_distinct(table, k)
-        return result.named_like(X)
+        return _from_given_start(X, n_clusters, init, max_iter)
+    X, units = as_points(X)  # Check it, and convert it to floats.
+    k = as_cluster_count(n_clusters, len(X))
 
-    best_start = partial(best_run, Points(table), k, init, n_init, max_iter, rng)
-    if swap:
-        return (
-            random_swaps(directed_swaps(best_start(), max_iter), max_iter, rng)
-            .result()
-            .named_like(X)
-        )
-    return best_start().result().named_like(X)
+    # restarts.py: draw a start with `kmeans_plusplus`, run `lloyd`, and keep the best of n_init.
+    best_run = partial(best_of_restarts, X, k, init, n_init, max_iter, rng)
+    if not swap:
+        return best_run().in_units(units)
+
+    # swaps.py: merge two clusters and split another, for as long as that lowers the inertia.
+    run, has_clear_groups = swap_search(X, best_run(), max_iter)
+    if k > MANY_CLUSTERS and not has_clear_groups:
+        # breathing.py: add several centroids, then remove those that are least missed.
+        run = breathe(X, run, max_iter, rng)
+    # random_swaps.py: if the data is small, try many more swaps, blindly.
+    run = random_swaps(X, run, max_iter, rng)
+    return run.in_units(units)
+
+
+def _from_given_start(X: ArrayLike, n_clusters: int, init: ArrayLike, max_iter: int) -> Clustering:
+    """Run plain ``lloyd``, but refuse data that no start could give so many clusters."""
+    table = as_table(X)
+    k = as_cluster_count(n_clusters, len(table))
+    run = lloyd(table, as_centroids(init, table, k), max_iter=max_iter)
+    if not cluster_sizes(run.labels, k).all():
+        require_distinct(table, k)
+    return run.in_units(Units.of(X))

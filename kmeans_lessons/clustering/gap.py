@@ -11,9 +11,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import ndtri
 
-from .points import Points, distinct_rows
-from .runs import best_run
-from .swaps import directed_swaps
+from .inputs import distinct_rows
+from .restarts import best_of_restarts
+from .swaps import swap_search
+from .units import as_points
 
 # The gap that counts, in standard errors. Two groups are the simplest claim, so k = 2 may take
 # most of the risk of a false alarm. All larger k share the rest.
@@ -40,9 +41,9 @@ class GapStatistic:
         # Inertia is a sum of squares, so a few extreme rows would otherwise decide the matter.
         ordered, tail = np.sort(X, axis=0), round(TAIL * len(X))
         X = X.clip(ordered[tail], ordered[-1 - tail]) - ordered[len(X) // 2]
-        self._rng, self._data = rng, Points(X)
-        varying = self._data.values[:, np.ptp(X, axis=0) > 0]
-        self._cloud = cache(lambda number: Points(single_cloud(varying, rng)))
+        self._rng, self._data = rng, as_points(X)[0]
+        varying = self._data[:, np.ptp(X, axis=0) > 0]
+        self._cloud = cache(lambda number: as_points(single_cloud(varying, rng))[0])
 
     def at(self, k: int, *, settle: bool = True) -> Gap:
         """Measure the gap at k. It is NaN if k clusters could fit a single cloud exactly.
@@ -51,11 +52,11 @@ class GapStatistic:
         """
         if k == 1:
             return Gap(0.0, 0.0, np.nan)
-        if not self._data.values.any():
+        if not self._data.any():
             return Gap(np.nan, np.nan, np.nan)
         observed = self._log_inertia(self._data, k)
         errors = ERRORS_AT_TWO if k == 2 else ERRORS_ABOVE_TWO
-        most = min(MOST_CLOUDS, MOST_CLOUD_ROWS // self._data.n) if settle else 0
+        most = min(MOST_CLOUDS, MOST_CLOUD_ROWS // len(self._data)) if settle else 0
         expected: list[float] = []
         while True:
             numbers = range(len(expected), len(expected) + FEWEST_CLOUDS)
@@ -70,12 +71,12 @@ class GapStatistic:
             if abs(gap - needed) >= 3 * doubt or len(expected) >= most:
                 return Gap(gap, error, needed)
 
-    def _log_inertia(self, points: Points, k: int) -> float:
+    def _log_inertia(self, X: np.ndarray, k: int) -> float:
         """Cluster data and references with the same modest effort, so that neither is favoured."""
-        if len(distinct_rows(points.values, k + 1)) <= k:
+        if len(distinct_rows(X, k + 1)) <= k:
             return -np.inf
-        run = best_run(points, k, "k-means++", 1, MAX_ROUNDS, self._rng)
-        return float(np.log(directed_swaps(run, MAX_ROUNDS).inertia))
+        run = best_of_restarts(X, k, "k-means++", 1, MAX_ROUNDS, self._rng)
+        return float(np.log(swap_search(X, run, MAX_ROUNDS)[0].inertia))
 
 
 def single_cloud(X: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -6,11 +6,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from .kernels import blocks
+
 Seed = int | np.random.Generator | np.random.RandomState | None
 
 
 def as_table(X: ArrayLike, name: str = "X") -> np.ndarray:
     """Return a two-dimensional array of numbers. An array of numbers is neither copied nor read."""
+    if type(X) is np.ndarray and X.ndim == 2 and X.size and X.dtype.kind == "f":
+        return X
     if hasattr(X, "toarray"):
         raise ValueError(f"{name} is a sparse matrix. Make it dense with {name}.toarray().")
     if isinstance(X, np.ma.MaskedArray) and np.ma.is_masked(X):
@@ -67,23 +71,19 @@ def _as_floats(values: np.ndarray, name: str) -> np.ndarray:
         raise ValueError(f"{name} holds something that is not a number. {advice}") from error
 
 
-def largest_magnitude(table: np.ndarray, name: str = "X") -> float:
-    """Return the largest absolute value, having made sure that every value is finite."""
-    largest = max(float(table.max()), -float(table.min()))
-    if largest < np.inf:
-        return largest
+def not_finite(table: np.ndarray, name: str) -> ValueError:
+    """Return the error for a table that holds NaN or infinity."""
     column = np.isfinite(table).all(axis=0).argmin()
     problem = "NaN (a missing value)" if np.isnan(table[:, column]).any() else "infinity"
-    raise ValueError(
+    return ValueError(
         f"{name} contains {problem} in column {column}, counting from 0. "
         "Drop those rows or fill the values in."
     )
 
 
 def as_centroids(centroids: ArrayLike, table: np.ndarray, k: int | None = None) -> np.ndarray:
-    """Return a float64 copy of finite centroids that fit the table, and number ``k`` if given."""
-    result = np.array(as_table(centroids, "centroids"), dtype=np.float64, order="C")
-    largest_magnitude(result, "centroids")
+    """Return a float64 copy of centroids that fit the table, and number ``k`` if given."""
+    result = as_table(centroids, "centroids").astype(np.float64, "C")
     if result.shape[1] != table.shape[1]:
         raise ValueError(
             f"X has {table.shape[1]} columns but the centroids have {result.shape[1]}. "
@@ -98,7 +98,7 @@ def as_centroids(centroids: ArrayLike, table: np.ndarray, k: int | None = None) 
 
 def as_count(value: Any, name: str, least: int = 1) -> int:
     """Return a whole number that is at least ``least``."""
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+    if isinstance(value, bool) or not isinstance(value, (int, Integral)) or int(value) < least:
         raise ValueError(f"{name} must be a whole number, {least} or more, not {value!r}.")
     return int(value)
 
@@ -112,6 +112,24 @@ def as_cluster_count(n_clusters: Any, n_points: int) -> int:
             f"Use n_clusters={n_points} or fewer, or more data."
         )
     return k
+
+
+def distinct_rows(table: np.ndarray, enough: int) -> np.ndarray:
+    """Return ``enough`` different rows, or all there are, reading no further than it must."""
+    found = np.unique(table[: 2 * enough], axis=0)
+    for rows in blocks(table):
+        if len(found) >= enough:
+            break
+        found = np.unique(np.concatenate([found, table[rows]]), axis=0)
+    return found[:enough]
+
+
+def require_distinct(table: np.ndarray, k: int) -> np.ndarray:
+    """Return k different rows, or raise the error that says there are too few."""
+    rows = distinct_rows(table, k)
+    if len(rows) < k:
+        raise too_few_distinct(len(rows), k)
+    return rows
 
 
 def too_few_distinct(n_distinct: int, k: int) -> ValueError:

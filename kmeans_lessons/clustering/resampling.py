@@ -4,9 +4,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .fitting import kmeans
-from .inputs import Seed, as_codes, as_count, as_generator, as_table
-from .points import distinct_rows
-from .seeding import draw_below
+from .inputs import Seed, as_codes, as_count, as_generator, as_table, distinct_rows
+from .sampling import draw_below
 
 
 def adjusted_rand_index(labels: ArrayLike, other_labels: ArrayLike) -> float:

@@ -1,66 +1,89 @@
-"""Swap search: move a centroid from where it is least needed, and keep the move if inertia falls.
+"""Swap search (lesson 3): move a centroid from where it is little missed to where it is needed.
 
-Lloyd's algorithm only slides centroids, so it cannot mend a start that put two in one cluster and
-left another two clusters to share one. A swap can.
+Lloyd's algorithm only slides centroids, so it cannot mend a start that put two in one group and
+left two other groups to share one. A swap can. The swap ``(a, c)`` merges cluster a with a
+neighbour, which frees a centroid, and uses that to split cluster c. ``merge_split.py`` works out
+what each merge costs and what each split gains.
 """
 
+from collections.abc import Iterator
 from itertools import islice
 
 import numpy as np
 
-from .kernels.hartigan import try_swaps
-from .kernels.lanes import LANES
-from .prospects import Prospects
-from .runs import Run, run_from
-from .seeding import draw_below
+from .kernels import round_cost
+from .merge_split import Prospects, prospects_of
+from .restarts import lloyd_with_no_empty
+from .result import Clustering
 
 TRIAL_ROUNDS = 10  # A good swap has shown its worth by then.
-WORTHWHILE = 0.005  # The least gain, as a share of an average cluster's inertia, to search on for.
-# Effort is counted in steps, never in seconds, so that a seed repeats on any machine.
-PATIENCE_STEPS = 15_000_000
-SMALL_SWEEP_STEPS = 250_000
-RANDOM_SWAP_STEPS = 3_000_000
+LEAST_GAIN = 0.005  # To be kept, a swap must save this share of an average cluster's inertia.
+BUDGET = 15_000_000  # Operations to spend on swaps that fail. Seconds would not repeat.
+SHORTLIST = 6
+
+Swap = tuple[int, int]
 
 
-def directed_swaps(run: Run, max_iter: int) -> Run:
-    """Try promising swaps until several in a row fail: more if the data is small or blurred."""
-    k, has_swapped = len(run.centroids), False
-    searching = k > 1
-    while searching and run.inertia > 0:
-        searching, prospects = False, Prospects(run)
-        most = 4 if prospects.is_settled(factor=5) else 12
-        patience = min(max(3, PATIENCE_STEPS // run.points.steps(k)), most)
-        for centroids in islice(prospects.swaps(), patience):
-            trial = run_from(run.points, centroids, min(TRIAL_ROUNDS, max_iter))
-            if trial.inertia < run.inertia * (1 - WORTHWHILE / k):
-                run, searching, has_swapped = trial, True, True
+def swap_search(X: np.ndarray, run: Clustering, max_iter: int) -> tuple[Clustering, bool]:
+    """Keep each swap that lowers the inertia, until several in a row have failed.
+
+    Also return whether the groups are clear, so that more searching is unlikely to pay.
+    """
+    k, first_inertia, is_clear = len(run.centroids), run.inertia, True
+    while k > 1 and run.inertia > 0:
+        prospects = prospects_of(X, run)
+        is_clear = prospects.is_clear(factor=5)
+        patience = min(max(3, BUDGET // round_cost(X, k)), 4 if is_clear else 12)
+        for swaps in islice(likeliest_first(prospects), patience):
+            centroids = after_swaps(run.centroids, swaps, prospects)
+            trial = lloyd_with_no_empty(X, centroids, min(TRIAL_ROUNDS, max_iter))
+            if trial.inertia < run.inertia * (1 - LEAST_GAIN / k):
+                run = trial
                 break
             del trial  # Free its labels before the next trial makes its own.
-    if has_swapped and not run.converged:
-        return run_from(run.points, run.centroids, max_iter)
-    return run
+        else:
+            break  # No swap helped.
+    if run.inertia < first_inertia and not run.converged:
+        run = lloyd_with_no_empty(X, run.centroids, max_iter)
+    return run, is_clear
 
 
-def random_swaps(run: Run, max_iter: int, rng: np.random.Generator) -> Run:
-    """Hunt for the very best clustering with hundreds of blind swaps, if the data is small."""
-    (k, d), n = run.centroids.shape, run.points.n
-    n_tiles = -(-n // LANES)
-    sweep_steps = n_tiles * LANES * (k + 2) * (d + 3)
-    if k == 1 or run.inertia == 0 or sweep_steps > SMALL_SWEEP_STEPS:
-        return run
-    n_sweeps = RANDOM_SWAP_STEPS * min(k + 3, 13) // sweep_steps
-    if sweep_steps > SMALL_SWEEP_STEPS / 10 and Prospects(run).is_settled(factor=10):
-        n_sweeps //= 8
+def after_swaps(centroids: np.ndarray, swaps: list[Swap], prospects: Prospects) -> np.ndarray:
+    """Return the centroids after merging each a into its partner b, and splitting each c."""
+    centroids, n = centroids.copy(), prospects.sizes
+    for a, c in swaps:
+        b = prospects.partners[a]
+        centroids[b] += n[a] / (n[a] + n[b]) * (centroids[a] - centroids[b])  # The mean of both.
+        freed = b if c == a else a
+        centroids[freed], centroids[c] = prospects.halves[c]
+    return centroids
 
-    origin = run.points.frame[0]
-    X = run.points.values - origin
-    tiles = np.resize(X, (n_tiles, LANES, d)).transpose(0, 2, 1).copy()
-    sums = np.zeros((k, d))
-    np.add.at(sums, run.labels, X)
-    means = sums / run.sizes[:, None]
-    state = np.concatenate([means.ravel(), run.sizes, np.resize(run.labels, n_tiles * LANES)])
-    views = state[: k * d].reshape(k, d), state[k * d :][:k], state[k * d + k :].reshape(-1, LANES)
-    best = state.copy()
-    swaps = draw_below((k, n), (min(60 * k, n * k), 2), rng)
-    try_swaps(X, tiles, best, state, *views, swaps, n_sweeps)
-    return run.or_better(run_from(run.points, best[: k * d].reshape(k, d) + origin, max_iter))
+
+def likeliest_first(prospects: Prospects) -> Iterator[list[Swap]]:
+    """Yield the swaps to try: those with the cheapest merges and the most gainful splits first."""
+    partners, costs, gains = (
+        values.tolist() for values in (prospects.partners, prospects.costs, prospects.gains)
+    )
+    clusters = range(len(costs))
+    # Two clusters that are each other's partner make one merge, not two.
+    merges = [a for a in clusters if a <= partners[a] or partners[partners[a]] != a]
+    merges.sort(key=lambda a: costs[a])
+    splits = sorted((c for c in clusters if gains[c] > 0), key=lambda c: -gains[c])
+
+    # Swaps that gain more than they cost, and share no cluster, can all be made at once.
+    sure: list[Swap] = []
+    taken: set[int] = set()
+    for a, c in zip(merges, splits, strict=False):
+        if gains[c] > costs[a] and len({a, partners[a], c} - taken) == 3:
+            sure.append((a, c))
+            taken |= {a, partners[a], c}
+    if len(sure) > 1:
+        yield sure
+
+    # Others may still pay, once Lloyd's algorithm has moved the neighbours.
+    shortlist = [(a, c) for a in merges[:SHORTLIST] for c in splits[:SHORTLIST]]
+    while shortlist:
+        a, c = min(shortlist, key=lambda swap: costs[swap[0]] / gains[swap[1]])
+        shortlist.remove((a, c))
+        yield [(a, c)]
+        costs[a], gains[c] = costs[a] * 1.5, gains[c] / 1.5  # It failed, so favour other clusters.

@@ -99,6 +99,11 @@ def choose_k(
     The result has ``evidence`` ("separate", "overlapping" or "none"), ``best_k`` (1 for "none"),
     ``split_k`` (the best k above 1, whatever the evidence), a ``reason`` and a ``table`` of the
     criteria. A notebook shows the reason and a plot. Scale the columns first if their units differ.
+
+    To read how it decides:
+
+        from kmeans_lessons.clustering import compare_ks
+        compare_ks??
     """
     progress = _Progress()
     try:

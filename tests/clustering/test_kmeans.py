@@ -7,6 +7,7 @@ from hypothesis import given
 from sklearn.datasets import load_iris, make_blobs
 
 from kmeans_lessons import kmeans, kmeans_plusplus, lloyd
+from kmeans_lessons.clustering import fitting
 from tests.clustering.helpers import (
     assert_consistent,
     assert_identical,
@@ -57,6 +58,28 @@ def test_swaps_find_small_clusters_beside_large_ones():
     X, truth = make_blobs([3000] * 3 + [60] * 4, centers=centres, random_state=0)
     for seed in range(10):
         assert same_groups(kmeans(X, 7, init="random", random_state=seed).labels, truth)
+
+
+@pytest.mark.parametrize("draw", ["uniform", "normal"])
+def test_breathing_improves_on_swaps_where_many_clusters_share_no_groups(draw, monkeypatch):
+    X = getattr(np.random.default_rng(0), draw)(size=(2000, 2))
+    results = [kmeans(X, 60, random_state=seed) for seed in range(4)]
+    monkeypatch.setattr(fitting, "MANY_CLUSTERS", 60)
+    gains = [1 - r.inertia / kmeans(X, 60, random_state=s).inertia for s, r in enumerate(results)]
+    assert min(gains) >= 0
+    assert np.mean(gains) > 0.005
+    for result in results:
+        assert result.converged
+        assert_consistent(X, result)
+
+
+@pytest.mark.parametrize(("n_distinct", "copies"), [(40, 1), (41, 1), (41, 30), (45, 3), (90, 2)])
+@pytest.mark.parametrize("offset", [0, 1e15])
+def test_many_clusters_for_barely_enough_points_are_all_filled(n_distinct, copies, offset):
+    X = np.repeat(np.arange(n_distinct)[:, None] + offset, copies, axis=0)
+    result = kmeans(X, 40, random_state=0)
+    assert set(result.labels) == set(range(40))
+    assert_consistent(X, result)
 
 
 def test_an_array_as_init_is_plain_lloyd():

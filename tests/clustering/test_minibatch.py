@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from kmeans_lessons import lloyd, minibatch_kmeans
+from kmeans_lessons import kmeans, lloyd, minibatch_kmeans
 from tests.clustering.helpers import (
     assert_consistent,
     assert_identical,
@@ -41,6 +41,34 @@ def test_comes_close_to_lloyd_from_the_true_centres():
     result = minibatch_kmeans(X, 25, random_state=0)
     assert result.converged
     assert result.inertia < 1.005 * lloyd(X, centres).inertia
+
+
+@pytest.mark.parametrize("outliers", [[1e9], [1e4], [1e200], [1e9, -1e7, 1e5]])
+@pytest.mark.parametrize("n", [1500, 10_000])
+def test_far_rows_that_the_sample_misses_get_their_own_centroids(outliers, n):
+    X, _ = grid_blobs(side=2, size=n, spread=0.1)
+    X[np.arange(len(outliers)) * n + 7] = np.array(outliers)[:, None]
+    k = 4 + len(outliers)
+    least = kmeans(X, k, random_state=0).inertia
+    for seed in range(6):
+        assert minibatch_kmeans(X, k, random_state=seed).inertia < 1.01 * least
+
+
+@pytest.mark.parametrize("scale", [1e-250, 1e250])
+def test_a_far_row_is_found_where_the_inertia_is_beyond_range(scale):
+    X, _ = grid_blobs(side=2, size=5000, spread=0.1)
+    X[7] = 1e9
+    labels = minibatch_kmeans(X * scale, 5, batch_size=64, random_state=0).labels
+    assert sorted(np.bincount(labels)) == [1, 4999, 5000, 5000, 5000]
+
+
+def test_a_far_row_is_left_alone_if_it_is_not_worth_a_centroid_or_the_start_is_given():
+    X, centres = grid_blobs(side=2, size=5000, spread=0.1)
+    X[7] = 10
+    assert np.bincount(minibatch_kmeans(X, 4, random_state=0).labels).min() >= 4999
+    X[7] = 1e9
+    result = minibatch_kmeans(X, 4, init=centres, batch_size=8, random_state=0)
+    assert result.inertia > 1e18
 
 
 def test_max_iter_counts_passes_over_the_data():

@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
+import tempfile
 import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
-from numba.core import caching
 
 from kmeans_lessons import kmeans, minibatch_kmeans, silhouette_samples
 from kmeans_lessons.clustering import warm_up
@@ -40,6 +40,8 @@ def run_python(code):
         lambda: kmeans(X, 30, max_iter=15, random_state=0),
         lambda: kmeans(X[:4000], 10, n_init=6, swap=False, random_state=0),
         lambda: minibatch_kmeans(X, 30, random_state=0),
+        lambda: kmeans(np.hstack([X, X**2]), 16, swap=False, max_iter=1, random_state=0),
+        lambda: kmeans(X[:, :6], 33, max_iter=2, random_state=0),
     ],
 )
 def test_the_number_of_threads_changes_nothing(use_cores, fit):
@@ -79,9 +81,9 @@ def test_an_interrupt_abandons_the_remaining_parts():
         interrupted.wait()
 
     with pytest.raises(KeyboardInterrupt):
-        running.run_in_parts(task, 10**6, 100 * running.STEPS_BETWEEN_INTERRUPTS, threads=2)
+        running.run_in_parts(task, (), 10**6, 100 * running.STEPS_BETWEEN_INTERRUPTS, threads=2)
     interrupted.set()
-    assert sum(running.run_in_parts(lambda a, b, _: b - a, 1000, 0, threads=2)) == 1000
+    assert sum(running.run_in_parts(lambda a, b, _: b - a, (), 1000, 0, threads=2)) == 1000
     assert len(started) <= 2
 
 
@@ -104,42 +106,51 @@ def test_warm_up_loads_every_kernel_and_functions_need_no_scikit_learn():
 import sys, threading, numpy as np
 import kmeans_lessons.clustering as package
 assert "numba" not in sys.modules
-import kmeans_lessons.clustering.lloyd
 from kmeans_lessons import lloyd
-from numba.core.dispatcher import Dispatcher
+from numba.extending import is_jitted
 
 package.warm_up()
 assert threading.active_count() == 1
 modules = [module for name, module in sys.modules.items() if ".kernels." in name]
-found = {f for module in modules for f in vars(module).values() if isinstance(f, Dispatcher)}
+found = {f for module in modules for f in vars(module).values() if is_jitted(f)}
 kernels = [f for f in found if f.targetoptions.get("nogil")]
 assert kernels and all(len(f.signatures) == 1 for f in kernels)
 
-for X in np.random.default_rng(0).normal(size=(60, 1)), np.eye(9, dtype="u1", order="F"):
+# A confined grader relies on this: no later call needs the compiler or its cache.
+rng = np.random.default_rng(0)
+for X in rng.normal(size=(60, 1)), np.eye(9, dtype="u1", order="F"):
     lloyd(X, X[:1]).predict(X)
     package.minibatch_kmeans(X, 3)
     package.compare_ks(X, [1, 2, 3])
-assert all(len(f.signatures) == 1 for f in kernels)
+package.kmeans(rng.random((200, 2)), 40)
+package.minibatch_kmeans(rng.normal(size=(100_000, 32)) * 1e200, 2, max_iter=1)
+package.kmeans_plusplus(rng.random((100_000, 32)), 16)
 assert "sklearn" not in sys.modules
+package.KMeans(2).fit(X).transform(X)
+package.MiniBatchKMeans(2).fit(X).partial_fit(X).score(X)
+assert all(len(f.signatures) == 1 for f in kernels)
 """)
 
 
 def test_a_kernel_works_where_no_folder_can_hold_the_cache(monkeypatch):
-    def refuse(self):
+    def refuse(*arguments, **options):
         raise PermissionError
 
-    monkeypatch.setattr(caching._CacheLocator, "ensure_cache_path", refuse)
+    monkeypatch.setattr(tempfile, "TemporaryFile", refuse)  # How Numba tries a folder.
     double = running.kernel(lambda x: 2 * x)
     assert double(21) == 42
     assert double.stats.cache_path is None
 
 
-@pytest.mark.parametrize(("d", "dtype"), [(1, "f8"), (2, "f4"), (3, "u1"), (20, "f4")])
-def test_a_fit_takes_under_twice_the_float64_size_of_its_input(d, dtype):
+@pytest.mark.parametrize(
+    ("d", "dtype", "k"),
+    [(1, "f8", 12), (1, "f8", 33), (2, "f4", 12), (3, "u1", 12), (20, "f4", 16)],
+)
+def test_a_fit_takes_under_twice_the_float64_size_of_its_input(d, dtype, k):
     data = (np.random.default_rng(0).random((100_000, d)) ** 3 * 255).astype(dtype)
     warm_up()
     tracemalloc.start()
-    kmeans(data, 12, n_init=2, max_iter=5, random_state=0)
+    kmeans(data, k, n_init=2, max_iter=5, random_state=0)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 2 * 8 * data.size

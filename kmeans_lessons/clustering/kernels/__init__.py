@@ -1,11 +1,50 @@
-"""The tuned inner loops, compiled by Numba. The algorithms are one folder up.
+"""The sums over all the points, compiled by Numba. The algorithms are one folder up.
 
-Kernels check nothing: they take C-ordered arrays that ``inputs.py`` has already passed.
-None uses BLAS, OpenMP or reordered arithmetic, so no result depends on the number of threads.
+They import only the names below. The docstring of a primitive ends with what it computes, in NumPy
+and the functions of ``definitions.py``, and a test runs that very text against the compiled code.
+
+    assignment   ``Assignment``, ``nearest_centroids``; by way of ``search`` and ``sums``
+    seeds        ``SeedDistances``, for k-means++; by way of ``coarse`` on large data
+    clusters     ``summarise``, ``cluster_sizes``, and the costs of removing, merging and splitting
+    pairs        ``distances``, ``distance_sums``, ``largest_magnitude``
+    hartigan     ``Partition``, for moving one point at a time
+
+    tiles        32 points side by side, in the vector type that ``lanes`` adds to Numba
+    running      compiling, estimating work, and sharing it between threads
+    warming      ``warm_up``
+
+Kernels check nothing: ``X`` must come from ``units.as_points``, and labels must be int32. None
+uses BLAS, OpenMP or reordered arithmetic, so no result depends on the number of threads.
 
 Two habits are for the compiler: unsigned indices (``np.uintp``) spare a test for negative ones,
 and ``a if a < b else b`` compiles much sooner than ``min(a, b)``.
-
-Numba notices an edit only in a kernel's own file. After changing a helper that other files use,
-delete this folder's ``__pycache__``.
 """
+
+from .assignment import Assignment, nearest_centroids
+from .clusters import cheapest_merges, cluster_sizes, far_sides, removal_costs, summarise
+from .hartigan import Partition, sweep_cost
+from .pairs import distance_sums, distances, largest_magnitude
+from .running import blocks, map_blocks, map_runs, round_cost
+from .seeds import SeedDistances
+from .warming import warm_up
+
+__all__ = [
+    "Assignment",
+    "Partition",
+    "SeedDistances",
+    "blocks",
+    "cheapest_merges",
+    "cluster_sizes",
+    "distance_sums",
+    "distances",
+    "far_sides",
+    "largest_magnitude",
+    "map_blocks",
+    "map_runs",
+    "nearest_centroids",
+    "removal_costs",
+    "round_cost",
+    "summarise",
+    "sweep_cost",
+    "warm_up",
+]

@@ -3,6 +3,9 @@
 Each lane holds one point's value, so a kernel reads as if it handled one point and runs as if
 it handled 32. ``+ - * / < > ==`` and the functions below act lane by lane, and a plain number
 stands for itself in every lane. LLVM maps this on to whatever the processor has.
+
+This uses Numba's low-level extension API, which is not promised to be stable. So ``pyproject.toml``
+caps its version: raise the cap once ``tests/clustering`` passes on a new release.
 """
 
 import operator
@@ -11,7 +14,6 @@ from typing import Any
 
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
 from numba.extending import lower_builtin, models, register_model, type_callable
 
 LANES = 32
@@ -95,26 +97,31 @@ _define(minimum, lambda ops, a, b: ops.select(ops.fcmp_ordered("<", a, b), a, b)
 _define(maximum, lambda ops, a, b: ops.select(ops.fcmp_ordered(">", a, b), a, b))
 
 
+def _call(builder: Any, name: str, result: Any, arguments: Any) -> Any:
+    """Call one of LLVM's own functions, declaring it first if need be."""
+    kind = ir.FunctionType(result, [argument.type for argument in arguments])
+    function = builder.module.globals.get(name) or ir.Function(builder.module, kind, name)
+    return builder.call(function, arguments)
+
+
 def _llvm_function(name: str, lanes: Lanes) -> Callable[..., Any]:
     def emit(builder: Any, *vectors: Any) -> Any:
-        kind = ir.FunctionType(vectors[0].type, [vector.type for vector in vectors])
         full_name = f"llvm.{name}.v{LANES}f{lanes.dtype.bitwidth}"
-        function = cgutils.get_or_insert_function(builder.module, kind, full_name)
-        return builder.call(function, vectors)
+        return _call(builder, full_name, vectors[0].type, vectors)
 
-    return _lanewise(emit)
+    return emit
 
 
 @intrinsic
 def sqrt(typing: Any, a: Any) -> Any:
     """Take the square root of each lane."""
-    return a(a), _llvm_function("sqrt", a)
+    return a(a), _lanewise(_llvm_function("sqrt", a))
 
 
 @intrinsic
 def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
     """Compute ``a * b + c``, in one instruction where the processor can."""
-    return a(a, b, c), _llvm_function("fmuladd", a)
+    return a(a, b, c), _lanewise(_llvm_function("fmuladd", a))
 
 
 @intrinsic
@@ -134,10 +141,19 @@ def repeat(typing: Any, number: Any) -> Any:
 
 
 @intrinsic
-def to_float32(typing: Any, a: Any) -> Any:
-    """Round float64 lanes to float32."""
-    narrow = ir.VectorType(ir.FloatType(), LANES)
-    return Lanes(types.float32)(a), _lanewise(lambda ops, vector: ops.fptrunc(vector, narrow))
+def astype(typing: Any, a: Any, dtype: Any) -> Any:
+    """Round float64 to float32, or convert between floats and whole numbers that are in range."""
+    result = Lanes(dtype.instance_type)
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        vector, kind = values[0], context.get_value_type(result)
+        if isinstance(a.dtype, types.Integer):
+            return builder.sitofp(vector, kind)
+        if isinstance(result.dtype, types.Integer):
+            return builder.fptosi(_llvm_function("rint", a)(builder, vector), kind)
+        return builder.fptrunc(vector, kind)
+
+    return result(a, dtype), generate
 
 
 @intrinsic
@@ -155,7 +171,7 @@ def lowest_bit(typing: Any, bits: Any) -> Any:
     """Return the position of the lowest bit that is set."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        return builder.cttz(values[0], cgutils.true_bit)
+        return builder.cttz(values[0], ir.IntType(1)(1))
 
     return bits(bits), generate
 
@@ -187,7 +203,7 @@ def load(typing: Any, table: Any, row: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         kind = context.get_value_type(signature.return_type)
-        return builder.load(_row_address(context, builder, signature, values), align=4, typ=kind)
+        return builder.load(_row_address(context, builder, signature, values), align=2, typ=kind)
 
     return Lanes(table.dtype)(table, row), generate
 
@@ -197,7 +213,7 @@ def store(typing: Any, table: Any, row: Any, a: Any) -> Any:
     """Write ``table[row]``, in an array that is ``LANES`` wide."""
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[2], _row_address(context, builder, signature, values), align=4)
+        builder.store(values[2], _row_address(context, builder, signature, values), align=2)
 
     return types.void(table, row, Lanes(table.dtype)), generate
 
@@ -228,8 +244,6 @@ def prefetch(typing: Any, X: Any, position: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> None:
         address = builder.gep(context.make_array(X)(context, builder, values[0]).data, values[1:])
-        kind = ir.FunctionType(ir.VoidType(), [address.type, _INDEX, _INDEX, _INDEX])
-        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
-        builder.call(function, [address, _INDEX(0), _INDEX(3), _INDEX(1)])
+        _call(builder, "llvm.prefetch.p0", ir.VoidType(), [address, *map(_INDEX, (0, 3, 1))])
 
     return types.void(X, types.intp), generate

@@ -14,6 +14,7 @@ from pathlib import Path
 from threading import current_thread
 from typing import Any, TypeVar
 
+import numpy as np
 from numba import njit
 
 from .lanes import LANES
@@ -22,6 +23,14 @@ from .lanes import LANES
 STEPS_WORTH_A_THREAD = 3_000_000
 STEPS_BETWEEN_INTERRUPTS = 400_000_000
 THREAD_NAME = "kmeans-lessons"
+BLOCK_VALUES, BLOCK_ROWS, MOST_BLOCKS_AT_ONCE = 2**19, 2**15, 8
+# Whole runs go side by side when a round is too short to share out, but outweighs Python.
+SIDE_BY_SIDE = range(300_000, 2 * STEPS_WORTH_A_THREAD)
+TYPICAL_ROUNDS = 20
+
+# The two options that leave out unused wrappers are undocumented. They save a second of compiling.
+OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
+HELPER_OPTIONS: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
 
 Result = TypeVar("Result")
 
@@ -30,11 +39,10 @@ def kernel(function: Callable[..., Any]) -> Any:
     """Compile on first use, and keep the machine code on disk if any folder will take it."""
     # Numba notices a change only to the kernel's own file, but helpers come from the others too.
     function.__qualname__ += f"_{_sources_checksum():08x}"
-    options: dict[str, Any] = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
     try:
-        return njit(cache=True, **options)(function)
+        return njit(cache=True, nogil=True, **OPTIONS)(function)
     except RuntimeError:
-        return njit(**options)(function)
+        return njit(nogil=True, **OPTIONS)(function)
 
 
 @cache
@@ -45,8 +53,7 @@ def _sources_checksum() -> int:
 
 def helper(function: Callable[..., Any]) -> Any:
     """Compile a function that only kernels call, to be inlined into them."""
-    options: dict[str, Any] = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True, "_nrt": False}
-    return njit(error_model="numpy", forceinline=True, **options)(function)
+    return njit(forceinline=True, **HELPER_OPTIONS)(function)
 
 
 def thread_count(steps: int) -> int:
@@ -59,18 +66,23 @@ def thread_count(steps: int) -> int:
     return max(1, min(cores or 1, steps // STEPS_WORTH_A_THREAD, *limits))
 
 
+def round_cost(X: np.ndarray, k: int) -> int:
+    """Estimate the steps in a round of Lloyd's algorithm."""
+    return len(X) * (k + 20) * (X.shape[1] + 2) // 4
+
+
 def run_in_parts(
-    task: Callable[[int, int, int], Any], n_rows: int, steps: int, threads: int | None = None
+    task: Callable[..., Any], arguments: tuple[Any, ...], n_rows: int, steps: int, threads: int = 0
 ) -> list[Any]:
-    """Call ``task(start, stop, thread)`` on parts that cover the rows, and list the results.
+    """Call ``task(*arguments, start, stop, thread)`` on parts that cover the rows; list results.
 
     Parts start on a multiple of ``LANES``, and are short enough that Python soon sees an
     interrupt. ``thread`` numbers the caller from 0, so that each can own a scratch array.
     """
+    if steps < STEPS_WORTH_A_THREAD and threads < 2:
+        return [task(*arguments, 0, n_rows, 0)]
     threads = threads or thread_count(steps)
     n_parts = threads * (1 + steps // (threads * STEPS_BETWEEN_INTERRUPTS))
-    if n_parts == 1:
-        return [task(0, n_rows, 0)]
 
     size = LANES * -(-n_rows // (n_parts * LANES))
     starts = range(0, n_rows, size)
@@ -79,7 +91,7 @@ def run_in_parts(
 
     def work(thread: int) -> None:
         for start in waiting:
-            results[start] = task(start, min(start + size, n_rows), thread)
+            results[start] = task(*arguments, start, min(start + size, n_rows), thread)
 
     try:
         others = [_pool(os.getpid()).submit(work, thread) for thread in range(1, threads)]
@@ -92,7 +104,29 @@ def run_in_parts(
     return [results[start] for start in starts]
 
 
-def map_in_threads(
+def blocks(table: np.ndarray) -> list[slice]:
+    """Cut a table's rows into slices that take a few megabytes each."""
+    size = min(max(1, BLOCK_VALUES // table.shape[1]), BLOCK_ROWS)
+    return [slice(start, start + size) for start in range(0, len(table), size)]
+
+
+def map_blocks(job: Callable[[slice], Result], table: np.ndarray, k: int) -> Iterator[Result]:
+    """Do ``map(job, blocks(table))``, side by side if k centroids make that worthwhile."""
+    parts = blocks(table)
+    threads = min(thread_count(table.size * k), len(parts), MOST_BLOCKS_AT_ONCE)
+    return _map_in_threads(job, parts, threads)
+
+
+def map_runs(
+    job: Callable[[Any], Result], starts: Iterable[Any], X: np.ndarray, k: int, n_starts: int
+) -> Iterator[Result]:
+    """Do ``map(job, starts)``, side by side if runs of Lloyd's algorithm on ``X`` gain by it."""
+    steps = round_cost(X, k)
+    threads = thread_count(TYPICAL_ROUNDS * steps * n_starts) if steps in SIDE_BY_SIDE else 1
+    return _map_in_threads(job, starts, min(threads, n_starts))
+
+
+def _map_in_threads(
     job: Callable[[Any], Result], items: Iterable[Any], threads: int
 ) -> Iterator[Result]:
     """Yield ``job(item)`` for each item in order, doing several short jobs at once."""

@@ -93,15 +93,12 @@ def warm_up() -> None:
     """Load what any lesson may use, so that loading never counts against a learner's time."""
     import matplotlib.pyplot as plt
     import numpy.testing  # noqa: F401
-    from numba.core.caching import Cache
 
     from kmeans_lessons import check, clustering, hint  # noqa: F401
     from kmeans_lessons.checks.registry import all_exercises
 
     list(all_exercises())
-    clustering.warm_up()
-    # A confined worker may be denied the cache. It should then compile, and not fail.
-    Cache._guard_against_spurious_io_errors = lambda _: suppress(OSError)  # type: ignore[method-assign, assignment, return-value]
+    clustering.warm_up()  # All of it, since a confined worker may be denied the compiled code.
     # Nobody sees a worker's figures, and drawing them is most of what a teaching cell costs.
     plt.switch_backend("agg")
     plt.Figure.draw = lambda self, renderer: None  # type: ignore[method-assign]

@@ -1,0 +1,55 @@
+"""What merging two clusters would cost in inertia, and what splitting one would gain.
+
+Both come from one formula, Ward's. If two groups have ``n_a`` and ``n_b`` points, with means
+``c_a`` and ``c_b``, then giving them a single centroid raises the inertia by
+
+    n_a * n_b / (n_a + n_b) * ‖c_a - c_b‖²
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from .kernels import cheapest_merges, far_sides, summarise
+from .result import Clustering
+
+SPLIT_ROUNDS = 3
+
+
+class Prospects(NamedTuple):
+    """For each cluster, the best way to merge it and the best way to split it."""
+
+    sizes: np.ndarray
+    partners: np.ndarray  # The cluster that it is cheapest to merge with,
+    costs: np.ndarray  # and how much the inertia would rise.
+    halves: np.ndarray  # Two centroids to put in its place,
+    gains: np.ndarray  # and how much the inertia would fall.
+
+    def is_clear(self, factor: float) -> bool:
+        """Say whether the groups are clear: any merge costs ``factor`` times any split's gain."""
+        return bool(self.costs.min() > factor * self.gains.max())
+
+
+def prospects_of(X: np.ndarray, run: Clustering) -> Prospects:
+    """Price a merge and a split of every cluster.
+
+    To split a cluster, run k-means inside it with two centroids, ``far`` and ``near``, measured
+    from the cluster's own. ``far`` starts at the farthest member. ``near`` has two tries: opposite
+    it, which finds equal halves, and at the centroid, which finds a small group far out.
+    """
+    clusters = summarise(X, run.labels, run.centroids)
+    sizes, reach = clusters.sizes, clusters.farthest - run.centroids
+    far, near = np.array([reach, reach]), np.array([-reach, 0 * reach])  # Each is (tries, k, d).
+
+    for _ in range(SPLIT_ROUNDS):
+        # Assign: count the members that are nearer to `far` than to `near`, and add them up.
+        n_far, sums = far_sides(X, run.labels, run.centroids, far, near)
+        n_near = sizes - n_far
+        # Update. Measured from their mean, all the members add up to 0, so the rest add to -sums.
+        far = sums / np.maximum(n_far, 1)[..., None]
+        near = -sums / np.maximum(n_near, 1)[..., None]
+
+    gains = n_far * n_near / sizes * ((far - near) ** 2).sum(axis=2)
+    best_try = gains.argmax(axis=0), np.arange(len(sizes))
+    halves = run.centroids[:, None] + np.stack([far[best_try], near[best_try]], axis=1)
+    return Prospects(sizes, *cheapest_merges(run.centroids, sizes), halves, gains[best_try])
