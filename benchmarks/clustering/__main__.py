@@ -28,8 +28,9 @@ def main() -> int:
     if arguments.reference_data and not (arguments.reference_data / "optima.csv").is_file():
         parser.error(f"{arguments.reference_data} holds no optima.csv")
 
-    races = {name: partial(row, arguments.reference_data) for name, row in quality.ROWS.items()}
-    rows = scale.ROWS if arguments.scale else speed.ROWS | races
+    folder = arguments.reference_data
+    races = {name: partial(row, folder) for name, row in quality.REFERENCE_ROWS.items()}
+    rows = scale.ROWS if arguments.scale else speed.ROWS | quality.ROWS | races
     chosen = [name for name in rows if any(word in name for word in arguments.rows or [""])]
     if not chosen:
         parser.error(f"no such row; choose from {', '.join(rows)}")

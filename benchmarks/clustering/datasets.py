@@ -27,6 +27,20 @@ def pixels(copies: int = 1) -> np.ndarray:
     return (colours + np.random.default_rng(0).random(colours.shape)) / 256
 
 
+def without_groups(kind: str) -> np.ndarray:
+    """5,000 points in a plane, with no clear groups for many clusters to find."""
+    rng, n = np.random.default_rng(2), 5000
+    if kind == "spiral":
+        angles = np.sqrt(rng.random(n)) * 8 * np.pi
+        arm = angles[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+        return rng.normal(arm, 0.5)
+    if kind == "map":  # Houses in 400 towns, whose sizes follow Zipf's law.
+        sizes = 1 / np.arange(1, 401)
+        towns = rng.choice(400, n, p=sizes / sizes.sum())
+        return rng.normal(rng.random((400, 2))[towns], 0.06 * sizes[towns, None] ** 0.4)
+    return {"uniform": rng.uniform, "normal": rng.normal}[kind](size=(n, 2))
+
+
 def random_rows(X: np.ndarray, k: int) -> np.ndarray:
     return X[np.random.default_rng(0).choice(len(X), k, replace=False)]
 

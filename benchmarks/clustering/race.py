@@ -25,7 +25,7 @@ class Outcome:
     """One row of the table."""
 
     title: str
-    target: float
+    target: float | None
     seconds: dict[str, float]
     agrees: bool
     note: str
@@ -41,7 +41,7 @@ class Outcome:
                 f"{name} {milliseconds(peers[name])}" for name in sorted(peers, key=peers.get)
             ),
             f"{ratio:.1f}×",
-            f"{self.target:g}×" + ("" if ratio >= self.target else " MISSED"),
+            f"{self.target:g}×{' MISSED' if ratio < self.target else ''}" if self.target else "",
             milliseconds(self.seconds[FLOAT32]) if FLOAT32 in self.seconds else "",
             self.note if self.agrees else f"DISAGREE: {self.note}",
         ]
@@ -54,7 +54,7 @@ def milliseconds(seconds: float) -> str:
 
 def race(
     title: str,
-    target: float,
+    target: float | None,
     contenders: Contenders,
     judge: Callable[[dict[str, Any]], Verdict],
     calls: int = 1,

@@ -125,7 +125,24 @@ def seeding() -> Outcome:
         inertias = {name: ours.lloyd(X, start, max_iter=0).inertia for name, start in seeds.items()}
         return no_worse(0.05)(inertias)
 
-    return race("k-means++, 200,000×32, k=50", 1, contenders, judge)
+    return race("k-means++, 200,000×32, k=50", 2, contenders, judge)
+
+
+def applying(method: str) -> Outcome:
+    X, k = datasets.blobs(400_000, 9, 17), 17
+    start = ours.kmeans(X[:10_000], k, random_state=0).centroids
+    models = {OURS: ours.KMeans, "scikit-learn": cluster.KMeans}
+    contenders: Contenders = {
+        name: partial(getattr(model(k, init=start, n_init=1).fit(start), method), X)
+        for name, model in models.items()
+    }
+
+    def same_labels(labels: dict[str, np.ndarray]) -> Verdict:
+        n_different = np.count_nonzero(labels[OURS] != labels["scikit-learn"])
+        return n_different == 0, f"{n_different} labels differ"
+
+    judge = same_labels if method == "predict" else same("score", 1e-9)
+    return race(f"{method}, 400,000×9, k=17", 2, contenders, judge)
 
 
 def minibatch() -> Outcome:
@@ -186,6 +203,8 @@ ROWS: dict[str, Callable[[], Outcome]] = {
     "silhouette-32": lambda: silhouette(32, 3),
     "silhouettes": silhouettes,
     "seeding": seeding,
+    "predict": lambda: applying("predict"),
+    "score": lambda: applying("score"),
     "minibatch": minibatch,
     "new-process": new_process,
 }
