@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_array, check_is_fitted, validate_data
 from .fitting import kmeans
 from .inputs import Seed, as_centroids, as_cluster_count, as_count, as_generator, as_table
 from .kernels import cluster_sizes
-from .labelling import distance_table, label_table, survey
+from .labelling import distance_table, label_table, survey, table_inertia
 from .minibatch import minibatch_kmeans, minibatch_step
 from .minibatch_start import cluster_sample, draw_sample
 from .result import Clustering
@@ -48,7 +48,7 @@ class _CentroidModel(
 
     def score(self, X: ArrayLike, y: Any = None) -> float:
         """Return minus the inertia of ``X``, so that higher is better."""
-        return -survey(self._new_table(X), self.cluster_centers_).inertia
+        return -table_inertia(self._new_table(X), self.cluster_centers_)
 
     def _table(self, X: Any, reset: bool) -> np.ndarray:
         """Check ``X``, and record or compare the number and names of its columns."""

@@ -1,12 +1,12 @@
 """Apply centroids to a table. Rows are read a block at a time, so it is never loaded whole."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from .kernels import distances, map_blocks, nearest_centroids, summarise
-from .units import as_points_and_centroids
+from .kernels import Summary, distances, map_blocks, nearest_centroids, summarise, total_inertia
+from .units import Units, as_points_and_centroids
 
 
 class Survey(NamedTuple):
@@ -17,8 +17,8 @@ class Survey(NamedTuple):
     sizes: np.ndarray
     inertia: float
     root_inertia: float  # Its square root, which can be compared even where the inertia overflows.
-    far_rows: np.ndarray  # The farthest member of each cluster in each block,
-    far_distances: np.ndarray  # and its distance from its centroid.
+    farthest: np.ndarray  # The farthest member of each cluster,
+    radii: np.ndarray  # and its distance from the centroid.
 
 
 def label_table(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
@@ -33,21 +33,35 @@ def label_table(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return labels
 
 
+def table_inertia(table: np.ndarray, centroids: np.ndarray) -> float:
+    """Return the sum of squared distances from each row to its nearest centroid."""
+
+    def measure(rows: slice) -> float:
+        X, scaled, units = as_points_and_centroids(table[rows], centroids)
+        return units.restore_inertia(total_inertia(X, nearest_centroids(X, scaled), scaled))
+
+    return sum(map_blocks(measure, table, len(centroids)))
+
+
 def survey(table: np.ndarray, centroids: np.ndarray) -> Survey:
     """Label every row, and note the inertia, the clusters' sizes and the worst-served rows."""
-    labels = np.empty(len(table), np.int32)
+    labels, k = np.empty(len(table), np.int32), len(centroids)
 
-    def measure(rows: slice) -> tuple[Any, ...]:
+    def measure(rows: slice) -> tuple[Summary, Units]:
         X, scaled, units = as_points_and_centroids(table[rows], centroids)
         labels[rows] = nearest_centroids(X, scaled)
-        clusters = summarise(X, labels[rows], scaled)
-        inertia = float(clusters.inertias.sum())
-        lengths = np.sqrt(inertia), clusters.farthest, clusters.radii
-        return clusters.sizes, units.restore_inertia(inertia), *map(units.restore, lengths)
+        return summarise(X, labels[rows], scaled), units
 
-    sizes, inertias, roots, *far = zip(*map_blocks(measure, table, len(centroids)), strict=True)
-    totals = np.asarray(sum(sizes)), float(sum(inertias)), math.hypot(*roots)
-    return Survey(centroids, labels, *totals, *map(np.concatenate, far))
+    sizes, radii, farthest = np.zeros(k, np.int64), np.zeros(k), centroids.copy()
+    inertia = root_inertia = 0.0
+    for block, units in map_blocks(measure, table, k):
+        sizes += block.sizes
+        inertia += units.restore_inertia(float(block.inertias.sum()))
+        root_inertia = math.hypot(root_inertia, units.restore(np.sqrt(block.inertias.sum())))
+        is_farther = units.restore(block.radii) > radii
+        radii[is_farther] = units.restore(block.radii[is_farther])
+        farthest[is_farther] = units.restore(block.farthest[is_farther])
+    return Survey(centroids, labels, sizes, inertia, root_inertia, farthest, radii)
 
 
 def distance_table(table: np.ndarray, centroids: np.ndarray) -> np.ndarray:

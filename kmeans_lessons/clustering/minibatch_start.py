@@ -70,17 +70,17 @@ def rows_worth_a_centroid(end: Survey) -> np.ndarray:
     """Return rows that each add more to the inertia than merging two clusters would."""
     centroids, units = as_points(end.centroids)
     _, costs = cheapest_merges(centroids.copy(), end.sizes)
-    return end.far_rows[end.far_distances > units.restore(np.sqrt(costs.min()))]
+    return end.farthest[end.radii > units.restore(np.sqrt(costs.min()))]
 
 
 def with_no_empty(table: np.ndarray, end: Survey) -> Survey:
     """Move each centroid that has no rows to the row that is worst served."""
     while not end.sizes.all():
-        if not end.far_distances.any():
+        if not end.radii.any():
             raise ValueError(
                 "The rows of X are too alike to fill every cluster. Use fewer clusters."
             )
         centroids = end.centroids.copy()
-        centroids[end.sizes.argmin()] = end.far_rows[end.far_distances.argmax()]
+        centroids[end.sizes.argmin()] = end.farthest[end.radii.argmax()]
         end = survey(table, centroids)
     return end

@@ -61,6 +61,7 @@ FUNCTIONS = [
     kernels.nearest_centroids,
     kernels.removal_costs,
     kernels.summarise,
+    kernels.total_inertia,
 ]
 
 
@@ -83,7 +84,7 @@ def test_every_primitive_has_a_statement():
         f"Partition{name}" for name in ("", ".labels", ".restart", ".restore", ".save", ".settle")
     }
     without = {name for name, member in members.items() if "In NumPy:" not in member.__doc__}
-    assert without == scheduling | moves
+    assert without == scheduling | moves | {"Summary"}
 
 
 @quick

@@ -3,8 +3,8 @@
 They import only the names below. The docstring of a primitive ends with what it computes, in NumPy
 and the functions of ``definitions.py``, and a test runs that very text against the compiled code.
 
-    assignment   ``Assignment``, ``nearest_centroids``; by way of ``search`` and ``sums``
-    seeds        ``SeedDistances``, for k-means++; by way of ``coarse`` on large data
+    assignment   ``Assignment``, ``nearest_centroids``, ``total_inertia``; see ``search``, ``sums``
+    seeds        ``SeedDistances``, for k-means++; on large data, see ``coarse``
     clusters     ``summarise``, ``cluster_sizes``, and the costs of removing, merging and splitting
     pairs        ``distances``, ``distance_sums``, ``largest_magnitude``
     hartigan     ``Partition``, for moving one point at a time
@@ -20,8 +20,8 @@ Two habits are for the compiler: unsigned indices (``np.uintp``) spare a test fo
 and ``a if a < b else b`` compiles much sooner than ``min(a, b)``.
 """
 
-from .assignment import Assignment, nearest_centroids
-from .clusters import cheapest_merges, cluster_sizes, far_sides, removal_costs, summarise
+from .assignment import Assignment, nearest_centroids, total_inertia
+from .clusters import Summary, cheapest_merges, cluster_sizes, far_sides, removal_costs, summarise
 from .hartigan import Partition, sweep_cost
 from .pairs import distance_sums, distances, largest_magnitude
 from .running import blocks, map_blocks, map_runs, round_cost
@@ -32,6 +32,7 @@ __all__ = [
     "Assignment",
     "Partition",
     "SeedDistances",
+    "Summary",
     "blocks",
     "cheapest_merges",
     "cluster_sizes",
@@ -46,5 +47,6 @@ __all__ = [
     "round_cost",
     "summarise",
     "sweep_cost",
+    "total_inertia",
     "warm_up",
 ]

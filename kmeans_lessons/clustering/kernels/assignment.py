@@ -11,7 +11,7 @@ import math
 
 import numpy as np
 
-from .lanes import LANES, as_bits, astype, gather, load, store, where
+from .lanes import LANES, as_bits, astype, gather, load, store
 from .running import helper, kernel, round_cost, run_in_parts, thread_count
 from .search import ROUNDING, TINY, screen, settle, write_frame, write_weights
 from .sums import add_point, write_means
@@ -80,9 +80,7 @@ class Assignment:
         In NumPy:
             np.sum((X - centroids[labels]) ** 2)
         """
-        X, by_tile = self.X, np.empty(count_tiles(len(self.X)))
-        run_in_parts(_sum_errors, (X, self.labels, self.centroids, by_tile), len(X), 5 * X.size)
-        return float(np.add.reduce(by_tile))
+        return total_inertia(self.X, self.labels, self.centroids)
 
 
 def nearest_centroids(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
@@ -96,6 +94,17 @@ def nearest_centroids(X: np.ndarray, centroids: np.ndarray) -> np.ndarray:
     return labels.ravel()[: len(X)]
 
 
+def total_inertia(X: np.ndarray, labels: np.ndarray, centroids: np.ndarray) -> float:
+    """Return the sum of squared distances from the points to the centroids of their labels.
+
+    In NumPy:
+        np.sum((X - centroids[labels]) ** 2)
+    """
+    by_tile = np.empty(count_tiles(len(X)))
+    run_in_parts(_sum_errors, (X, labels, centroids, by_tile), len(X), 5 * X.size)
+    return float(np.add.reduce(by_tile))
+
+
 @kernel
 def _write_labels(
     X: np.ndarray, centroids: np.ndarray, labels: np.ndarray, start: int, stop: int, thread: int
@@ -103,15 +112,25 @@ def _write_labels(
     k, d = centroids.shape
     origin, weights = np.empty(d, np.float64), np.empty((k + 1, d + 1), np.float32)
     tile, exact_tile = np.empty((d, LANES), np.float32), np.empty((d, LANES), np.float64)
-    rows = np.empty(LANES, np.intp)
+    rows, doubtful = np.empty(LANES, np.intp), np.empty(stop - start + LANES, np.intp)
+    found = np.empty((1, LANES), np.int32)
     zoom = write_frame(origin, X)
     reach = write_weights(weights, centroids, origin, zoom)
+
+    n_doubtful = 0
     for first in range(start, stop, LANES):
         count_from(rows, first, stop)
         label, is_sure, _ = screen(tile, X, rows, origin, zoom, weights, reach)
-        if as_bits(is_sure) != 2**LANES - 1:
-            label = where(is_sure, label, settle(exact_tile, X, rows, centroids, zoom)[0])
         store(labels, first // LANES, astype(label, np.int32))
+        n_doubtful = list_rows(doubtful, n_doubtful, ~as_bits(is_sure), first, stop)
+
+    for first in range(0, n_doubtful, LANES):
+        count_from(rows, first, n_doubtful)
+        for lane in range(LANES):
+            rows[lane] = doubtful[rows[lane]]
+        store(found, 0, astype(settle(exact_tile, X, rows, centroids, zoom)[0], np.int32))
+        for lane in range(LANES):
+            labels[place_of(rows[lane])] = found[0, lane]
 
 
 @kernel

@@ -23,7 +23,7 @@ from .lanes import LANES
 STEPS_WORTH_A_THREAD = 3_000_000
 STEPS_BETWEEN_INTERRUPTS = 400_000_000
 THREAD_NAME = "kmeans-lessons"
-BLOCK_VALUES, BLOCK_ROWS, MOST_BLOCKS_AT_ONCE = 2**19, 2**15, 8
+BLOCK_VALUES, FEWEST_ROWS, MOST_ROWS, MOST_BLOCKS_AT_ONCE = 2**17, 2**9, 2**15, 8
 # Whole runs go side by side when a round is too short to share out, but outweighs Python.
 SIDE_BY_SIDE = range(300_000, 2 * STEPS_WORTH_A_THREAD)
 TYPICAL_ROUNDS = 20
@@ -105,8 +105,9 @@ def run_in_parts(
 
 
 def blocks(table: np.ndarray) -> list[slice]:
-    """Cut a table's rows into slices that take a few megabytes each."""
-    size = min(max(1, BLOCK_VALUES // table.shape[1]), BLOCK_ROWS)
+    """Cut a table's rows into slices that fit in a core's cache, or are larger if rows are long."""
+    fitting = BLOCK_VALUES // table.shape[1]
+    size = min(max(1, fitting, min(FEWEST_ROWS, 4 * fitting)), MOST_ROWS)
     return [slice(start, start + size) for start in range(0, len(table), size)]
 
 
