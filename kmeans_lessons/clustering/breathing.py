@@ -30,14 +30,14 @@ def breathe(X: np.ndarray, run: Clustering, max_iter: int, rng: np.random.Genera
     centroids, inertias = run.centroids, summarise(X, run.labels, run.centroids).inertias
     best, least = centroids, run.inertia
     for depth in np.geomspace(deepest, 1, N_BREATHS).round().astype(int):
-        centroids, _ = settle(X, with_more(X, centroids, inertias, depth, rng), rounds)
-        centroids, inertias = settle(X, with_fewer(X, centroids, depth), rounds)
+        centroids, _ = after_lloyd(X, with_more(X, centroids, inertias, depth, rng), rounds)
+        centroids, inertias = after_lloyd(X, with_fewer(X, centroids, depth), rounds)
         if inertias.sum() < least:
             best, least = centroids, inertias.sum()
     return better(run, lloyd_with_no_empty(X, best, max_iter))
 
 
-def settle(X: np.ndarray, centroids: np.ndarray, rounds: int) -> tuple[np.ndarray, np.ndarray]:
+def after_lloyd(X: np.ndarray, centroids: np.ndarray, rounds: int) -> tuple[np.ndarray, np.ndarray]:
     """Run Lloyd's algorithm, and return the centroids and each cluster's inertia."""
     run = lloyd(X, centroids, max_iter=rounds)
     return run.centroids, summarise(X, run.labels, run.centroids).inertias
@@ -55,7 +55,8 @@ def with_more(
 
 def with_fewer(X: np.ndarray, centroids: np.ndarray, depth: int) -> np.ndarray:
     """Remove the ``depth`` centroids whose loss would raise the inertia least."""
-    costs, removed = removal_costs(X, centroids), []
+    costs = removal_costs(X, centroids)  # For each centroid, that rise if it alone were removed.
+    removed = []
     for _ in range(depth):
         j = costs.argmin()
         removed.append(j)

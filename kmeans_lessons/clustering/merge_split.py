@@ -6,6 +6,7 @@ Both come from one formula, Ward's. If two groups have ``n_a`` and ``n_b`` point
     n_a * n_b / (n_a + n_b) * ‖c_a - c_b‖²
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +15,9 @@ from .kernels import cheapest_merges, far_sides, summarise
 from .result import Clustering
 
 SPLIT_ROUNDS = 3
+SHORTLIST = 6
+
+Swap = tuple[int, int]  # The cluster to merge with its partner, and the cluster to split.
 
 
 class Prospects(NamedTuple):
@@ -26,7 +30,7 @@ class Prospects(NamedTuple):
     gains: np.ndarray  # and how much the inertia would fall.
 
     def is_clear(self, factor: float) -> bool:
-        """Say whether the groups are clear: any merge costs ``factor`` times any split's gain."""
+        """Say whether the groups are clear: merges cost over ``factor`` times what splits gain."""
         return bool(self.costs.min() > factor * self.gains.max())
 
 
@@ -52,4 +56,35 @@ def prospects_of(X: np.ndarray, run: Clustering) -> Prospects:
     gains = n_far * n_near / sizes * ((far - near) ** 2).sum(axis=2)
     best_try = gains.argmax(axis=0), np.arange(len(sizes))
     halves = run.centroids[:, None] + np.stack([far[best_try], near[best_try]], axis=1)
-    return Prospects(sizes, *cheapest_merges(run.centroids, sizes), halves, gains[best_try])
+    partners, costs = cheapest_merges(run.centroids, sizes)  # Ward's formula, for every pair.
+    return Prospects(sizes, partners, costs, halves, gains[best_try])
+
+
+def likeliest_first(prospects: Prospects) -> Iterator[list[Swap]]:
+    """Yield the swaps to try: those with the cheapest merges and the most gainful splits first."""
+    partners, costs, gains = (
+        values.tolist() for values in (prospects.partners, prospects.costs, prospects.gains)
+    )
+    clusters = range(len(costs))
+    # Two clusters that are each other's partner make one merge, not two.
+    merges = [a for a in clusters if a <= partners[a] or partners[partners[a]] != a]
+    merges.sort(key=lambda a: costs[a])
+    splits = sorted((c for c in clusters if gains[c] > 0), key=lambda c: -gains[c])
+
+    # Swaps that gain more than they cost, and share no cluster, can all be made at once.
+    sure: list[Swap] = []
+    taken: set[int] = set()
+    for a, c in zip(merges, splits, strict=False):
+        if gains[c] > costs[a] and len({a, partners[a], c} - taken) == 3:
+            sure.append((a, c))
+            taken |= {a, partners[a], c}
+    if len(sure) > 1:
+        yield sure
+
+    # Others may still pay, once Lloyd's algorithm has moved the neighbours.
+    shortlist = [(a, c) for a in merges[:SHORTLIST] for c in splits[:SHORTLIST]]
+    while shortlist:
+        a, c = min(shortlist, key=lambda swap: costs[swap[0]] / gains[swap[1]])
+        shortlist.remove((a, c))
+        yield [(a, c)]
+        costs[a], gains[c] = costs[a] * 1.5, gains[c] / 1.5  # It failed, so favour other clusters.

@@ -64,7 +64,9 @@ def _silhouettes(X: ArrayLike, labelings: Iterable[ArrayLike]) -> np.ndarray:
     X, _ = as_points(X)
     partitions = [as_partition(labels, len(X), "The silhouette") for labels in labelings]
     silhouettes = np.empty((len(partitions), len(X)))
-    # The sums come for some rows at a time, so that the n × n distances are never stored.
+    # Compiled code gives the sums for some rows at a time, and never stores all n × n distances.
+    # For one point i and one cluster j, they are
+    #   np.sqrt(((X[labels == j] - X[i]) ** 2).sum(axis=1)).sum()
     for rows, all_sums in distance_sums(X, [labels for labels, _ in partitions]):
         for s, sums, (labels, sizes) in zip(silhouettes, all_sums, partitions, strict=True):
             s[rows] = silhouettes_from(sums, labels[rows], sizes)
