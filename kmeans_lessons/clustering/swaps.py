@@ -1,66 +1,56 @@
-"""Swap search: move a centroid from where it is least needed, and keep the move if inertia falls.
+"""Swap search (lesson 3): move a centroid from where it is little missed to where it is needed.
 
-Lloyd's algorithm only slides centroids, so it cannot mend a start that put two in one cluster and
-left another two clusters to share one. A swap can.
+Lloyd's algorithm only slides centroids, so it cannot mend a start that put two in one group and
+left two other groups to share one. A swap can. The swap ``(a, c)`` merges cluster a with a
+neighbour, which frees a centroid, and uses that to split cluster c. ``merge_split.py`` works out
+what each merge costs and what each split gains, and so which swaps to try first.
 """
 
 from itertools import islice
 
 import numpy as np
 
-from .kernels.hartigan import try_swaps
-from .kernels.lanes import LANES
-from .prospects import Prospects
-from .runs import Run, run_from
-from .seeding import draw_below
+from .kernels import round_cost
+from .merge_split import Prospects, Swap, likeliest_first, prospects_of
+from .restarts import lloyd_with_no_empty
+from .result import Clustering
 
 TRIAL_ROUNDS = 10  # A good swap has shown its worth by then.
-WORTHWHILE = 0.005  # The least gain, as a share of an average cluster's inertia, to search on for.
-# Effort is counted in steps, never in seconds, so that a seed repeats on any machine.
-PATIENCE_STEPS = 15_000_000
-SMALL_SWEEP_STEPS = 250_000
-RANDOM_SWAP_STEPS = 3_000_000
+LEAST_GAIN = 0.005  # To be kept, a swap must save this share of an average cluster's inertia.
+BUDGET = 15_000_000  # Operations to spend on swaps that fail. Seconds would not repeat.
 
 
-def directed_swaps(run: Run, max_iter: int) -> Run:
-    """Try promising swaps until several in a row fail: more if the data is small or blurred."""
-    k, has_swapped = len(run.centroids), False
-    searching = k > 1
-    while searching and run.inertia > 0:
-        searching, prospects = False, Prospects(run)
-        most = 4 if prospects.is_settled(factor=5) else 12
-        patience = min(max(3, PATIENCE_STEPS // run.points.steps(k)), most)
-        for centroids in islice(prospects.swaps(), patience):
-            trial = run_from(run.points, centroids, min(TRIAL_ROUNDS, max_iter))
-            if trial.inertia < run.inertia * (1 - WORTHWHILE / k):
-                run, searching, has_swapped = trial, True, True
-                break
+def swap_search(X: np.ndarray, run: Clustering, max_iter: int) -> tuple[Clustering, bool]:
+    """Keep each swap that lowers the inertia, until several in a row have failed.
+
+    Also return whether the groups are clear, so that more searching is unlikely to pay.
+    """
+    k, first_inertia, is_clear = len(run.centroids), run.inertia, True
+    while k > 1 and run.inertia > 0:
+        prospects = prospects_of(X, run)  # The cost of each merge, and the gain of each split.
+        is_clear = prospects.is_clear(factor=5)
+        # How many may fail in a row: fewer if the data is large, or its groups are clear.
+        patience = min(max(3, BUDGET // round_cost(X, k)), 4 if is_clear else 12)
+        for swaps in islice(likeliest_first(prospects), patience):
+            centroids = after_swaps(run.centroids, swaps, prospects)
+            trial = lloyd_with_no_empty(X, centroids, min(TRIAL_ROUNDS, max_iter))
+            if trial.inertia < run.inertia * (1 - LEAST_GAIN / k):
+                run = trial
+                break  # Keep it, and work out the prospects afresh.
             del trial  # Free its labels before the next trial makes its own.
-    if has_swapped and not run.converged:
-        return run_from(run.points, run.centroids, max_iter)
-    return run
+        else:
+            break  # No swap helped.
+    if run.inertia < first_inertia and not run.converged:
+        run = lloyd_with_no_empty(X, run.centroids, max_iter)  # Finish the trial that was kept.
+    return run, is_clear
 
 
-def random_swaps(run: Run, max_iter: int, rng: np.random.Generator) -> Run:
-    """Hunt for the very best clustering with hundreds of blind swaps, if the data is small."""
-    (k, d), n = run.centroids.shape, run.points.n
-    n_tiles = -(-n // LANES)
-    sweep_steps = n_tiles * LANES * (k + 2) * (d + 3)
-    if k == 1 or run.inertia == 0 or sweep_steps > SMALL_SWEEP_STEPS:
-        return run
-    n_sweeps = RANDOM_SWAP_STEPS * min(k + 3, 13) // sweep_steps
-    if sweep_steps > SMALL_SWEEP_STEPS / 10 and Prospects(run).is_settled(factor=10):
-        n_sweeps //= 8
-
-    origin = run.points.frame[0]
-    X = run.points.values - origin
-    tiles = np.resize(X, (n_tiles, LANES, d)).transpose(0, 2, 1).copy()
-    sums = np.zeros((k, d))
-    np.add.at(sums, run.labels, X)
-    means = sums / run.sizes[:, None]
-    state = np.concatenate([means.ravel(), run.sizes, np.resize(run.labels, n_tiles * LANES)])
-    views = state[: k * d].reshape(k, d), state[k * d :][:k], state[k * d + k :].reshape(-1, LANES)
-    best = state.copy()
-    swaps = draw_below((k, n), (min(60 * k, n * k), 2), rng)
-    try_swaps(X, tiles, best, state, *views, swaps, n_sweeps)
-    return run.or_better(run_from(run.points, best[: k * d].reshape(k, d) + origin, max_iter))
+def after_swaps(centroids: np.ndarray, swaps: list[Swap], prospects: Prospects) -> np.ndarray:
+    """Return the centroids after merging each a into its partner b, and splitting each c."""
+    centroids, n = centroids.copy(), prospects.sizes
+    for a, c in swaps:
+        b = prospects.partners[a]
+        centroids[b] += n[a] / (n[a] + n[b]) * (centroids[a] - centroids[b])  # The mean of both.
+        freed = b if c == a else a  # If c is a or b, the pair is only cut in a new place.
+        centroids[freed], centroids[c] = prospects.halves[c]
+    return centroids
