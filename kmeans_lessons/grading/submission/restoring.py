@@ -49,6 +49,8 @@ class Restoration:
         own = [statement for each in found for statement in each.own]
         self._needed = names_read(own).union(*answer_names(assignment).values())
         self._needed |= names_bound(statement for statement in own if statement.is_definition)
+        answers = [each for each in found if each.original in answer_names(assignment)]
+        self._read_by_answers = names_read(s for each in answers for s in each.own)
 
         separated = [cell for each, raw in found.items() for cell in self._separate(each, raw)]
         cells = list(self._lay_out(self._match({"cells": separated})))
@@ -95,7 +97,14 @@ class Restoration:
         elif original.is_code and each.cell.kind != "code" and text.strip():
             yield _as_added(each, raw)
         elif text.strip() or raw.get("attachments"):
-            yield self._lesson_cell(original, raw, text)
+            yield self._lesson_cell(original, raw, self._without_prose(text) if each.code else text)
+
+    def _without_prose(self, text: str) -> str:
+        """A merged cell's text, less any cell of the lesson's prose that it holds whole."""
+        for cell in self.assignment.having(Role.PROSE):
+            if cell.source.strip() and f"\n{cell.source}\n" in f"\n{text}\n":
+                text = text.replace(cell.source, "", 1).strip("\n")
+        return text
 
     def _is_retired(self, each: Matched) -> bool:
         """Whether it is an earlier edition's cell, untouched, that the lesson no longer has."""
@@ -115,21 +124,34 @@ class Restoration:
         return bool(may_stay and is_usable) and self._was_given(original, original.source)
 
     def _needed_code(self, each: Matched) -> Iterator[Json]:
-        """From a cell that is replaced, the imports, helpers and answers that the lesson lacks."""
+        """From a cell that is replaced, the learner's answers and all that those rely on."""
         lesson = lesson_statements(self.assignment, Role.TEACHING, Role.TEST, Role.ANSWER)
         keys, place = {s.key for s in lesson}, each.original.index if each.original else -1
         above = [c for c in self.assignment.having(Role.TEACHING) if c.index <= place or place < 0]
         given = names_bound(s for cell in above for s in split_statements(cell.source))
-        added = [s for s in each.statements if s.is_import or s.key not in keys]
+        statements = split_statements(self._without_prose(each.code))
+        added = [s for s in statements if s.is_import or s.key not in keys]
         added = [statement for statement in added if not statement.is_placeholder]
         names = (names_bound(added) & self._needed) - given
-        if kept := [each for each in added if (each.binds | each.reads) & names]:
+        # Other numbers in a line of the lesson are an experiment. Other words may be damage.
+        words = _words(each.original.source) if each.original else set()
+        varied = [s for s in added if s.node and not s.is_import and _words(s.text) <= words]
+        kept = [
+            s
+            for s in added
+            if (s.binds | s.reads) & names
+            or (s.is_import and s.key not in keys and "*" in s.text)
+            or (s in varied and s.binds & self._read_by_answers)
+        ]
+        if kept:
             yield _new_cell("code", source_of(kept))
 
     def _notes(self, each: Matched, original: LessonCell, raw: Json) -> Iterator[Json]:
         """The words, and pictures, that the learner wrote into a cell that is replaced."""
         kind = "code" if each.code and original.is_code else "markdown"
         text = new_lines(self.assignment, comments(each) if kind == "code" else each.cell.source)
+        if (rest := self._without_prose(each.cell.source)) != each.cell.source and kind != "code":
+            text = rest  # It may be an answer, whose first lines are the lesson's too.
         if any(line.strip() not in original.source for line in text.split("\n")):
             yield _new_cell(kind, text, raw.get("attachments"))
 
@@ -176,6 +198,10 @@ class Restoration:
         elif original.is_code and "".join(raw.get("source", "")) == cell["source"]:
             cell |= {key: raw[key] for key in ("outputs", "execution_count") if key in raw}
         return cell
+
+
+def _words(code: str) -> set[str]:
+    return set(re.findall(r"\b[^\W\d]\w*", code))
 
 
 def _settings(part: Json) -> dict[str, Any]:

@@ -120,6 +120,8 @@ def test_a_blank_lesson_is_whole(lesson):
         solved().retype("total", "markdown").retype("data", "raw").retype("first", "code"),
         solved().retype("why_written", "code"),
         solved().merge("data", "size"),
+        solved().merge("first", "total"),
+        solved().prepend("total", "Write `total`.\n").delete("first"),
         solved().delete("total").add(TOTAL, after="first"),
         solved().set("spread", "").add(SPREAD, after="more"),
         solved().reverse(),
@@ -142,6 +144,16 @@ def test_what_an_answer_needs_from_a_replaced_cell_is_kept():
     work = solved(total="def total(values):\n    return math.fsum(values) * options['times']")
     work.append("imports", "import math\noptions = {}\noptions['times'] = 1\nunused = 1 / 0")
     assert_runs(restored(work))
+
+
+def test_a_value_that_an_answer_reads_from_an_edited_cell_is_kept():
+    work = solved(size="size = 3 * scale").set("data", "points = np.arange(6)\nscale = 4")
+    assert_runs(restored(work))
+
+
+def test_an_import_of_everything_is_kept():
+    work = solved(total="def total(values):\n    return fsum(values)")
+    assert_runs(restored(work.append("imports", "from math import *")))
 
 
 def test_an_added_cell_comes_after_the_teaching_that_it_followed():

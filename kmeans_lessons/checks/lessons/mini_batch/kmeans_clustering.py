@@ -138,8 +138,8 @@ def batch_size_to_kmeans(trial: Trial) -> bool:
 
 @kmeans_clustering.symptom
 def always_kmeans(trial: Trial) -> bool | None:
-    """Your result is a KMeans even when a batch size is given. That case needs a MiniBatchKMeans.
-    Is one built, and is it the model that you return?"""
+    """Your result is a KMeans in a case where a batch size is given. Every batch size needs a
+    MiniBatchKMeans. Is one built, and is it the model that you return?"""
     return _always_uses(FULL, trial)
 
 

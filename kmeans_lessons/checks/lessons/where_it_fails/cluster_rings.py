@@ -178,7 +178,7 @@ def not_round(trial: Trial) -> bool:
 @cluster_rings.symptom
 def sliced(trial: Trial) -> bool:
     """Your clusters are slices that cut across the rings. Can k-means still see on which side of
-    the middle a point lies? Give it only what tells the rings apart."""
+    the middle a point lies? Is the middle that you measure from the rings' own?"""
     rings, labels = _by_ring(trial["X"], trial["k"]), _labels(trial)
     is_cut = len(set(zip(rings, labels, strict=True))) > trial["k"]
     return is_cut and is_settled(trial["X"], labels, share=0.8)

@@ -162,6 +162,6 @@ def gaps_filled(trial: Trial) -> bool:
 
 @label_every_row.symptom
 def index_assumed(trial: Trial) -> bool:
-    """Your function goes wrong on a table whose index is not 0, 1, 2 and so on. Are rows picked or
-    lined up by their index? A NumPy mask goes by position, whatever the index is."""
+    """Your function goes wrong on some tables whose index is not 0, 1, 2 and so on. Are rows picked
+    or lined up by their index? A NumPy mask goes by position, whatever the index is."""
     return other_index(**trial.inputs)
