@@ -29,6 +29,7 @@ def breathe(X: np.ndarray, run: Clustering, max_iter: int, rng: np.random.Genera
     deepest = min(k // 6, len(X) - k)  # How many centroids the first breath adds and removes.
     centroids, inertias = run.centroids, summarise(X, run.labels, run.centroids).inertias
     best, least = centroids, run.inertia
+    # The depth falls from `deepest` to 1, by the same factor at each breath.
     for depth in np.geomspace(deepest, 1, N_BREATHS).round().astype(int):
         centroids, _ = after_lloyd(X, with_more(X, centroids, inertias, depth, rng), rounds)
         centroids, inertias = after_lloyd(X, with_fewer(X, centroids, depth), rounds)
@@ -48,13 +49,13 @@ def with_more(
 ) -> np.ndarray:
     """Give ``depth`` clusters with a large inertia a second centroid, right beside the first."""
     luck = 1 + rng.random(len(inertias))  # So that the same clusters are not chosen every time.
-    crowded = centroids[np.argsort(-inertias * luck, kind="stable")[:depth]]
-    directions = X[draw_below(len(X), depth, rng)] - crowded
-    return np.concatenate([centroids, crowded + 0.001 * directions])
+    widest = centroids[np.argsort(-inertias * luck, kind="stable")[:depth]]
+    directions = X[draw_below(len(X), depth, rng)] - widest
+    return np.concatenate([centroids, widest + 0.001 * directions])
 
 
 def with_fewer(X: np.ndarray, centroids: np.ndarray, depth: int) -> np.ndarray:
-    """Remove the ``depth`` centroids whose loss would raise the inertia least."""
+    """Remove the ``depth`` centroids that are least missed, but never two neighbours."""
     costs = removal_costs(X, centroids)  # For each centroid, that rise if it alone were removed.
     removed = []
     for _ in range(depth):

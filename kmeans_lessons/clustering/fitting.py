@@ -1,7 +1,5 @@
 """K-means as a whole: choose a start, run Lloyd's algorithm, and search for something better."""
 
-from functools import partial
-
 from numpy.typing import ArrayLike
 
 from .breathing import breathe
@@ -65,8 +63,10 @@ def kmeans(
     X, units = as_points(X)  # Check it, and convert it to floats.
     k = as_cluster_count(n_clusters, len(X))
 
-    # restarts.py: draw a start with `kmeans_plusplus`, run `lloyd`, and keep the best of n_init.
-    best_run = partial(best_of_restarts, X, k, init, n_init, max_iter, rng)
+    # restarts.py: draw a start as `init` says, run `lloyd`, and keep the best of n_init.
+    def best_run() -> Clustering:  # A variable would keep its labels in memory through the swaps.
+        return best_of_restarts(X, k, init, n_init, max_iter, rng)
+
     if not swap:
         return best_run().in_units(units)
 

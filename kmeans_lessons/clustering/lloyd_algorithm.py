@@ -13,10 +13,11 @@ from .units import as_start
 def lloyd(X: ArrayLike, centroids: ArrayLike, *, max_iter: int = 300) -> Clustering:
     """Cluster ``X`` from these centroids, until no label changes or for ``max_iter`` rounds.
 
-    Neither step of a round can raise the inertia, so the loop ends, in a local minimum.
-    ``Assignment`` does the arithmetic in compiled code. The comments give the same in NumPy.
+    Neither step of a round can raise the inertia, so the labels settle, in a local minimum.
+    ``Assignment`` keeps the labels and does the sums fast. The comments give the same in NumPy.
     """
-    X, centroids, units = as_start(X, centroids)  # Check them, and convert them to floats.
+    # Check the arguments. Numbers too large or small to square are rescaled, until `in_units`.
+    X, centroids, units = as_start(X, centroids)
     max_iter = as_count(max_iter, "max_iter", least=0)
 
     # Assign: give each point the label of its nearest centroid.
@@ -31,7 +32,8 @@ def lloyd(X: ArrayLike, centroids: ArrayLike, *, max_iter: int = 300) -> Cluster
 
         # Assign again. If no label changes, the means will not change either.
         n_changed = clusters.assign_to_nearest(centroids)
-        n_iter, converged = n_iter + 1, n_changed == 0
+        converged = n_changed == 0
+        n_iter += 1
 
     #   inertia = ((X - centroids[labels]) ** 2).sum()
     inertia = clusters.inertia()

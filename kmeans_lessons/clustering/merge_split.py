@@ -40,10 +40,13 @@ def prospects_of(X: np.ndarray, run: Clustering) -> Prospects:
     To split a cluster, run k-means inside it with two centroids, ``far`` and ``near``, measured
     from the cluster's own. ``far`` starts at the farthest member. ``near`` has two tries: opposite
     it, which finds equal halves, and at the centroid, which finds a small group far out.
+    The prices are exact if the run has converged, and estimates if not.
     """
     clusters = summarise(X, run.labels, run.centroids)
-    sizes, reach = clusters.sizes, clusters.farthest - run.centroids
-    far, near = np.array([reach, reach]), np.array([-reach, 0 * reach])  # Each is (tries, k, d).
+    sizes = clusters.sizes
+    reach = clusters.farthest - run.centroids  # From each centroid to its farthest member.
+    # All k clusters and both tries are worked on at once, so these have the shape (2, k, d).
+    far, near = np.array([reach, reach]), np.array([-reach, 0 * reach])
 
     for _ in range(SPLIT_ROUNDS):
         # Assign: count the members that are nearer to `far` than to `near`, and add them up.
@@ -53,8 +56,8 @@ def prospects_of(X: np.ndarray, run: Clustering) -> Prospects:
         far = sums / np.maximum(n_far, 1)[..., None]
         near = -sums / np.maximum(n_near, 1)[..., None]
 
-    gains = n_far * n_near / sizes * ((far - near) ** 2).sum(axis=2)
-    best_try = gains.argmax(axis=0), np.arange(len(sizes))
+    gains = n_far * n_near / sizes * ((far - near) ** 2).sum(axis=2)  # Ward's formula.
+    best_try = gains.argmax(axis=0), np.arange(len(sizes))  # Picks each cluster's better try.
     halves = run.centroids[:, None] + np.stack([far[best_try], near[best_try]], axis=1)
     partners, costs = cheapest_merges(run.centroids, sizes)  # Ward's formula, for every pair.
     return Prospects(sizes, partners, costs, halves, gains[best_try])

@@ -15,7 +15,7 @@ from .result import Clustering
 from .sampling import draw_below
 from .units import Units, as_points_and_centroids
 
-CALM = 1e-5  # A batch is calm if the centroids' moves are worth less than this share of inertia.
+CALM = 1e-5  # A batch is calm if moving the centroids saves less than this share of its inertia.
 CALM_BATCHES = 10
 
 
@@ -29,6 +29,7 @@ def minibatch_step(
 
     # A centroid that is the mean of v points, and wins m more, moves m / (v + m) of the way
     # to their mean. That fraction is the learning rate, and v is the centroid's count.
+    # Where v + m is 0, dividing by 1 leaves the centroid where it is.
     rate = (m / np.maximum(counts + m, 1))[:, None]
     moves = rate * (batch_means - c)
     c = np.where(rate == 1, batch_means, c + moves)  # Going all the way, it lands exactly.
@@ -40,13 +41,14 @@ def minibatch_step(
 def follow_batches(
     table: np.ndarray, centroids: np.ndarray, size: int, max_batches: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, int, bool]:
-    """Step until ten batches in a row are calm. Return (centroids, batches taken, converged)."""
+    """Return (centroids, batches, converged) after ten calm batches in a row, or max_batches."""
     n, counts = len(table), np.zeros(len(centroids), np.int64)
     n_batches = n_calm = 0
     while n_calm < CALM_BATCHES and n_batches < max_batches:
-        batch = table if size == n else table[draw_below(n, size, rng)]
+        batch = table if size == n else table[draw_below(n, size, rng)]  # Random rows.
         centroids, counts, is_calm = minibatch_step(batch, centroids, counts)
-        n_batches, n_calm = n_batches + 1, n_calm + 1 if is_calm else 0
+        n_batches += 1
+        n_calm = (n_calm + 1) if is_calm else 0
     return centroids, n_batches, n_calm == CALM_BATCHES
 
 

@@ -18,7 +18,7 @@ def kmeans_plusplus(
     The first is drawn uniformly. Each later one is drawn with chances in proportion to D², the
     squared distance from a point to its nearest centroid so far (Arthur and Vassilvitskii, 2007).
     The ``greedy`` form draws a few candidates each time, and keeps the best.
-    ``SeedDistances`` does the arithmetic in compiled code. The comments give the same in NumPy.
+    ``SeedDistances`` keeps D² and does the sums fast. The comments give the same in NumPy.
     """
     X, units = as_points(X)  # Check it, and convert it to floats.
     k, rng = as_cluster_count(n_clusters, len(X)), as_generator(random_state)
@@ -28,6 +28,7 @@ def kmeans_plusplus(
     D2 = SeedDistances(X, k)  # One for each point. With no centroid yet, all are infinite.
     candidates = np.array([int(rng.random() * len(X))])
 
+    # One turn for each centroid. `uniforms` has a random number from 0 to 1 for each candidate.
     for uniforms in rng.random((k, n_candidates)):
         if D2.sum() == 0:  # Every point is a centroid already.
             raise too_few_distinct(len(rows), k)
@@ -37,7 +38,8 @@ def kmeans_plusplus(
         # Its sum is the inertia. Keep the candidate for which that is least, and its D².
         rows.append(D2.add_best(candidates))
 
-        # Draw the next candidates: point i has the chance p[i] = D2[i] / D2.sum().
+        # Draw the next candidates: point i has the chance p[i] = D2[i] / D2.sum(). As `rng.choice`
+        # does, lay the chances end to end from 0 to 1, and see where each random number falls.
         #   candidates = np.searchsorted(p.cumsum(), uniforms)
         candidates = D2.draw(uniforms)
 

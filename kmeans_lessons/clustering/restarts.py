@@ -15,7 +15,7 @@ from .sampling import sample_rows
 def best_of_restarts(
     X: np.ndarray, k: int, init: str, n_init: int, max_iter: int, rng: np.random.Generator
 ) -> Clustering:
-    """Return the run with the least inertia, of ``n_init`` runs from random starts."""
+    """Return the run with the least inertia, of ``n_init`` runs from different starts."""
     starts = (draw_start(X, k, init, rng) for _ in range(n_init))
     runs = map_runs(lambda start: lloyd_with_no_empty(X, start, max_iter), starts, X, k, n_init)
     return min(runs, key=lambda run: run.inertia)
@@ -31,7 +31,10 @@ def draw_start(X: np.ndarray, k: int, init: str, rng: np.random.Generator) -> np
 
 
 def lloyd_with_no_empty(X: np.ndarray, centroids: np.ndarray, max_iter: int) -> Clustering:
-    """Run ``lloyd``. If a cluster ends empty, move it to the worst-served point and carry on."""
+    """Run ``lloyd``. If a cluster ends empty, move it to the worst-served point and carry on.
+
+    Lesson 2 leaves an empty cluster where it is. ``kmeans`` promises k clusters, so it cannot.
+    """
     run, k = lloyd(X, centroids, max_iter=max_iter), len(centroids)
     while np.count_nonzero(sizes := cluster_sizes(run.labels, k)) < k:
         if run.inertia == 0:

@@ -15,13 +15,14 @@ def silhouettes_from(sums: np.ndarray, labels: np.ndarray, sizes: np.ndarray) ->
 
     ``sums[j, i]`` is the sum of the distances from point i to all the points of cluster j.
     """
-    own, n_others = (labels, np.arange(len(labels))), sizes[labels] - 1
+    own = labels, np.arange(len(labels))  # sums[own] holds sums[labels[i], i] for each point i.
+    n_others = sizes[labels] - 1
     a = sums[own] / np.maximum(n_others, 1)  # The mean distance to the rest of its own cluster.
     mean_distances = sums / sizes[:, None]
     mean_distances[own] = np.inf
     b = mean_distances.min(axis=0)  # The mean distance to the nearest other cluster.
-    is_defined = (n_others > 0) & (a != b)  # Elsewhere the silhouette is 0.
-    return np.divide(b - a, np.maximum(a, b), out=np.zeros(len(a)), where=is_defined)
+    is_zero = (n_others == 0) | (a == b)  # A lone point scores 0, and so does one with a = b = 0.
+    return np.where(is_zero, 0, (b - a) / np.where(is_zero, 1, np.maximum(a, b)))
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> np.ndarray:

@@ -8,6 +8,7 @@ import shutil
 import subprocess
 import sys
 
+import nbformat
 import pytest
 from bs4 import BeautifulSoup
 from nbgrader.apps import NbGraderAPI
@@ -36,7 +37,9 @@ def test_every_command_of_the_guide_runs(tmp_path, monkeypatch, capsys):
 
     with (tmp_path / "02-lloyd-grades.csv").open(encoding="utf-8-sig") as stream:
         rows = {row["student"]: row for row in csv.DictReader(stream)}
-    assert rows["student-01"]["auto_score"] == "15"
+    cells = nbformat.read(tmp_path / "solutions/02-lloyd/02-lloyd.ipynb", 4).cells
+    tests = [cell.metadata.get("nbgrader", {}) for cell in cells if cell.cell_type == "code"]
+    assert float(rows["student-01"]["auto_score"]) == sum(each.get("points", 0) for each in tests)
     assert len({row["auto_score"] for row in rows.values()}) > 4
     assert {student[-2:]: row["status"] for student, row in rows.items()} == {
         f"{number:02}": "graded" for number in range(1, 13)
