@@ -21,8 +21,9 @@ def silhouettes_from(sums: np.ndarray, labels: np.ndarray, sizes: np.ndarray) ->
     mean_distances = sums / sizes[:, None]
     mean_distances[own] = np.inf
     b = mean_distances.min(axis=0)  # The mean distance to the nearest other cluster.
-    is_zero = (n_others == 0) | (a == b)  # A lone point scores 0, and so does one with a = b = 0.
-    return np.where(is_zero, 0, (b - a) / np.where(is_zero, 1, np.maximum(a, b)))
+    larger = np.maximum(a, b)
+    s = (b - a) / np.where(larger > 0, larger, 1)  # If a and b are both 0, so is the silhouette.
+    return np.where(n_others > 0, s, 0)  # A point that is alone in its cluster scores 0.
 
 
 def silhouette_samples(X: ArrayLike, labels: ArrayLike) -> np.ndarray:
