@@ -39,6 +39,7 @@ def run_python(code):
     [
         lambda: kmeans(X, 30, max_iter=15, random_state=0),
         lambda: kmeans(X[:4000], 10, n_init=6, swap=False, random_state=0),
+        lambda: kmeans(X[:4000], 10, n_init=70, max_iter=2, swap=False, random_state=0),
         lambda: minibatch_kmeans(X, 30, random_state=0),
         lambda: kmeans(np.hstack([X, X**2]), 16, swap=False, max_iter=1, random_state=0),
         lambda: kmeans(X[:, :6], 33, max_iter=2, random_state=0),
@@ -146,7 +147,8 @@ def test_a_kernel_works_where_no_folder_can_hold_the_cache(monkeypatch):
     ("d", "dtype", "k"),
     [(1, "f8", 12), (1, "f8", 33), (2, "f4", 12), (3, "u1", 12), (20, "f4", 16)],
 )
-def test_a_fit_takes_under_twice_the_float64_size_of_its_input(d, dtype, k):
+def test_a_fit_takes_under_twice_the_float64_size_of_its_input(use_cores, d, dtype, k):
+    use_cores(1)  # On small data, restarts side by side hold a set of labels each.
     data = (np.random.default_rng(0).random((100_000, d)) ** 3 * 255).astype(dtype)
     warm_up()
     tracemalloc.start()

@@ -6,12 +6,12 @@ because it does not survive a fork, or two callers at once.
 
 import os
 import zlib
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
+from itertools import islice
 from pathlib import Path
-from threading import current_thread
+from threading import Event, Lock, local
 from typing import Any, TypeVar
 
 import numpy as np
@@ -22,17 +22,18 @@ from .lanes import LANES
 # Work is counted in steps: about one coordinate of one distance, or a tenth of a nanosecond.
 STEPS_WORTH_A_THREAD = 3_000_000
 STEPS_BETWEEN_INTERRUPTS = 400_000_000
-THREAD_NAME = "kmeans-lessons"
 BLOCK_VALUES, FEWEST_ROWS, MOST_ROWS, MOST_BLOCKS_AT_ONCE = 2**17, 2**9, 2**15, 8
 # Whole runs go side by side when a round is too short to share out, but outweighs Python.
 SIDE_BY_SIDE = range(300_000, 2 * STEPS_WORTH_A_THREAD)
 TYPICAL_ROUNDS = 20
+RESULTS_PER_THREAD = 16  # Held at once.
 
 # The two options that leave out unused wrappers are undocumented. They save a second of compiling.
 OPTIONS: dict[str, Any] = {"error_model": "numpy", "no_cfunc_wrapper": True}
 HELPER_OPTIONS: dict[str, Any] = OPTIONS | {"no_cpython_wrapper": True}
 
 Result = TypeVar("Result")
+_this_thread = local()
 
 
 def kernel(function: Callable[..., Any]) -> Any:
@@ -58,7 +59,7 @@ def helper(function: Callable[..., Any]) -> Any:
 
 def thread_count(steps: int) -> int:
     """Return how many threads this much work deserves, within the limits set on the process."""
-    if steps < 2 * STEPS_WORTH_A_THREAD or current_thread().name.startswith(THREAD_NAME):
+    if steps < 2 * STEPS_WORTH_A_THREAD or getattr(_this_thread, "is_sharing", False):
         return 1
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     settings = (os.environ.get(name, "") for name in ("OMP_NUM_THREADS", "NUMBA_NUM_THREADS"))
@@ -85,23 +86,11 @@ def run_in_parts(
     n_parts = threads * (1 + steps // (threads * STEPS_BETWEEN_INTERRUPTS))
 
     size = LANES * -(-n_rows // (n_parts * LANES))
-    starts = range(0, n_rows, size)
-    waiting = iter(starts)
-    results = {}
 
-    def work(thread: int) -> None:
-        for start in waiting:
-            results[start] = task(*arguments, start, min(start + size, n_rows), thread)
+    def run(start: int, thread: int) -> Any:
+        return task(*arguments, start, min(start + size, n_rows), thread)
 
-    try:
-        others = [_pool(os.getpid()).submit(work, thread) for thread in range(1, threads)]
-        work(0)
-    finally:
-        deque(waiting, maxlen=0)  # After an interrupt, leave the other threads nothing to take.
-    for other in others:
-        if not other.cancel():
-            other.result()
-    return [results[start] for start in starts]
+    return _share(run, range(0, n_rows, size), threads)
 
 
 def blocks(table: np.ndarray) -> list[slice]:
@@ -134,14 +123,40 @@ def _map_in_threads(
     if threads == 1:
         yield from map(job, items)
         return
-    pool = ThreadPoolExecutor(threads, thread_name_prefix=THREAD_NAME)
-    try:
-        yield from pool.map(job, items)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    waiting, most = iter(items), RESULTS_PER_THREAD * threads
+    while results := _share(lambda item, _: job(item), islice(waiting, most), threads):
+        yield from results
+        if len(results) < most:
+            break
+
+
+def _share(job: Callable[[Any, int], Result], items: Iterable[Any], threads: int) -> list[Result]:
+    """List ``job(item, thread)`` for each item. The caller is thread 0, and works with the rest."""
+    waiting, lock, is_over = enumerate(items), Lock(), Event()
+    results: dict[int, Result] = {}
+
+    def work(thread: int) -> None:
+        was_sharing, _this_thread.is_sharing = getattr(_this_thread, "is_sharing", False), True
+        try:
+            while not is_over.is_set():
+                with lock:
+                    numbered = next(waiting, None)
+                if numbered is None:
+                    break
+                results[numbered[0]] = job(numbered[1], thread)
+        finally:
+            is_over.set()  # After an error or an interrupt too, no thread takes another item.
+            _this_thread.is_sharing = was_sharing
+
+    others = [_pool(os.getpid()).submit(work, thread) for thread in range(1, threads)]
+    work(0)
+    for other in others:
+        if not other.cancel():
+            other.result()
+    return [results[number] for number in range(len(results))]
 
 
 @cache
 def _pool(process_id: int) -> ThreadPoolExecutor:
     """Return this process's threads: a forked child inherits none that run."""
-    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix=f"{THREAD_NAME}-{process_id}")
+    return ThreadPoolExecutor(os.cpu_count(), thread_name_prefix=f"kmeans-lessons-{process_id}")
