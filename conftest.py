@@ -1,7 +1,8 @@
 """How `pytest --nbval` runs the notebooks.
 
 In solutions/ every output must match the stored one. In notebooks/ nothing is compared, and the
-only error allowed is the NotImplementedError of an exercise that is still blank.
+only error allowed is the NotImplementedError of an exercise that is still blank, with its reply in
+place of a traceback.
 """
 
 import functools
@@ -65,3 +66,5 @@ def allow_only_blank_answers(item):
         if output.output_type == "error" and output.ename != "NotImplementedError":
             message = f"A blank lesson raised {output.ename}"
             item.raise_cell_error(message, "\n".join(output.traceback))
+        if output.output_type == "error" and not output.traceback[0].startswith("○"):
+            item.raise_cell_error("A blank exercise shows a traceback", "\n".join(output.traceback))
