@@ -18,7 +18,7 @@ from .result import Clustering
 from .sampling import draw_below
 
 SMALL = 250_000  # The most operations in a sweep, which looks once at every point.
-BUDGET = 3_000_000  # Operations to spend, for each cluster. Seconds would not repeat.
+BUDGET = 3_000_000  # Operations to spend, for each cluster. A time limit would vary by machine.
 
 
 def random_swaps(
