@@ -1,8 +1,8 @@
 """How `pytest --nbval` runs the notebooks.
 
 In solutions/ every output must match the stored one. In notebooks/ nothing is compared, and the
-only error allowed is the NotImplementedError of an exercise that is still blank, with its reply in
-place of a traceback.
+only error allowed is the NotImplementedError of an exercise that is still blank. In a lesson that
+uses `check`, it must show a reply and no traceback.
 """
 
 import functools
@@ -62,9 +62,10 @@ def move_kernel_to_scratch(notebook):
 
 
 def allow_only_blank_answers(item):
+    has_checks = any(cell.source.startswith("check(") for cell in item.parent.nb.cells)
     for output in item.test_outputs:
         if output.output_type == "error" and output.ename != "NotImplementedError":
             message = f"A blank lesson raised {output.ename}"
             item.raise_cell_error(message, "\n".join(output.traceback))
-        if output.output_type == "error" and not output.traceback[0].startswith("○"):
+        if output.output_type == "error" and has_checks and not output.traceback[0].startswith("○"):
             item.raise_cell_error("A blank exercise shows a traceback", "\n".join(output.traceback))
