@@ -55,7 +55,7 @@ def _traits(exercise: Exercise, trial: Trial) -> list[str]:
     data = {f"`{n}`": np.asarray(trial[n]) for n, s in shapes.items() if s.is_data and s.axes}
     for name, values in data.items():
         found += _of_values(name, values)
-    largest = max((np.abs(np.nan_to_num(values)).max() for values in data.values()), default=1)
+    largest = max((np.abs(np.nan_to_num(a.astype(float))).max() for a in data.values()), default=1)
     found += [("some numbers are 1,000 or more", largest >= 1e3)]
     found += [("all the numbers are small fractions", largest < 0.5)]
     found += _of_sizes(sizes)
@@ -95,6 +95,7 @@ def _of_sizes(sizes: Mapping[str, int]) -> Iterator[tuple[str, Any]]:
 
 def _of_values(name: str, values: Array) -> Iterator[tuple[str, Any]]:
     yield f"{name} is an array of integers", values.dtype.kind in "iu"
+    values = values.astype(float)
     yield f"{name} has a blank (NaN)", np.isnan(values).any()
     if values.ndim == 2 and len(values) > 1:
         yield f"{name} has duplicate rows", len({row.tobytes() for row in values}) < len(values)

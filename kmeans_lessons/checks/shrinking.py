@@ -91,6 +91,8 @@ def passes_alone(exercise: Exercise, answer: Function, failed: Trial) -> bool:
 def probe(exercise: Exercise, answer: Function, failed: Sequence[Trial]) -> list[Trial]:
     """The failures among inputs that each lack some trait of one of these."""
     found: list[Trial] = []
+    if exercise.valid is None:
+        return found
     with further_trials(exercise, answer, failed[0], MOST_SECONDS / 2) as attempt:
         for inputs in (each for t in failed for each in neighbours(exercise.axes, t.inputs)):
             if is_fair(exercise, inputs):

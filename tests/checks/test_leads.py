@@ -1,11 +1,12 @@
 """What a reply says where no mistake is known, and the input that it shows."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kmeans_lessons.checks import find_exercise
+from kmeans_lessons.checks import Exercise, engine, find_exercise
 from kmeans_lessons.checks.shapes import lengths, numbers_in
 from kmeans_lessons.checks.shrinking import effort, neighbours, simpler
 from tests.checks.learner import failure, notebook
@@ -158,3 +159,22 @@ def test_varied_inputs_still_fit_together(n, k, d, kind):
         size = lengths(shapes, each)
         assert each["X"].shape == (len(each["labels"]), each["centroids"].shape[1])
         assert set(each["labels"]) <= set(range(size["k"]))
+
+
+@pytest.mark.parametrize(
+    "inputs",
+    [
+        {"X": pd.DataFrame({"site": ["east", "west"], "width": [1.0, 2.0]})},
+        {"X": np.array([[1, 2.5]], dtype=object)},
+        {"labels": np.array(["a", "b"])},
+        {"k": None},
+        {"points": [[1.0], [2.0, 3.0]]},
+    ],
+)
+def test_a_standard_name_may_hold_anything_where_inputs_are_not_varied(inputs, monkeypatch):
+    cases = [(*inputs.values(), number) for number in range(6)]
+    exercise = Exercise(
+        name="echo", inputs=[*inputs, "n"], reference=lambda _, n: n, examples=cases, hints=[""]
+    )
+    monkeypatch.setattr(engine, "find_exercise", lambda _: exercise)
+    assert "failed on 3 of the 6" in str(failure("echo", lambda _, n: min(n, 2)))
