@@ -16,7 +16,7 @@ from .formatting import format_named, format_value, shorten
 from .guard import Borrowed, Stopped
 from .isolation import Uncopyable
 from .leads import input_lead, result_lead
-from .reply import Listing, Reply, Verdict, wrap
+from .reply import STUB, Listing, Reply, Verdict, wrap
 from .variables import Variables
 
 _PLAIN_WORDS = {
@@ -47,7 +47,7 @@ class Evidence:
 def unanswered(exercise: Exercise) -> Reply:
     """The reply to an exercise that is still blank."""
     first = "Put your answer" if exercise.is_value else "Write your code"
-    steps = "in the cell above, delete the line `raise NotImplementedError()` and run that cell."
+    steps = f"in the cell above, delete the line `{STUB}` and run that cell."
     return Reply(Verdict.UNANSWERED, f"{exercise.name} is not answered yet. {first} {steps}")
 
 

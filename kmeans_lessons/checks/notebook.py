@@ -15,10 +15,9 @@ from typing import Any, TypeVar
 from .compare import as_numbers
 from .exercise import Exercise, Trial
 from .registry import all_exercises
-from .reply import CARD_CLASS, Reply, Verdict
+from .reply import CARD_CLASS, STUB, Reply, Verdict
 
 _Error = TypeVar("_Error", bound=BaseException)
-_STUB = "raise NotImplementedError()"
 # JupyterLab paints every error red. The card says all that the error below it does.
 _HIDE_ERROR = (
     f"<style>.jp-OutputArea-child:has(.{CARD_CLASS}:not(.right)) ~ .jp-OutputArea-child"
@@ -106,9 +105,9 @@ def _on_error(
 
 
 def _reply_to(error: Exception, function: str, line: str) -> Reply | None:
-    if isinstance(error, NotImplementedError) and line == _STUB:
+    if isinstance(error, NotImplementedError) and line == STUB:
         subject, cell = (function, "its") if function.isidentifier() else ("This exercise", "the")
-        steps = f"Write your answer, delete the line `{_STUB}` and run {cell} cell."
+        steps = f"Write your answer, delete the line `{STUB}` and run {cell} cell."
         return Reply(Verdict.UNANSWERED, f"{subject} is not answered yet. {steps}")
     if not isinstance(error, NameError) or isinstance(error, UnboundLocalError):
         return None

@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 WIDTH = 88
+STUB = "raise NotImplementedError()"
 CARD_CLASS = "kmeans-lessons-reply"
 
 
